@@ -1,0 +1,1 @@
+"""The estimators: each takes data and returns a fit."""
