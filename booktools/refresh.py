@@ -1,0 +1,70 @@
+"""Re-run notebooks and store what they compute: ``python -m booktools.refresh [notebook ...]``."""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+from jupyter_client import BlockingKernelClient
+from nbclient import NotebookClient
+
+from booktools.notebooks import evaluate_prose, notebooks
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+# What the site calls the code that each tag folds away.
+FOLDED = {
+    "proof": "the code that checks this",
+    "figure": "the code for this figure",
+    "quiz": "the questions and answers as code",
+    "hide-input": "the code",
+}
+
+
+def refresh(path: Path) -> None:
+    """Store a notebook's outputs and prose numbers, and nothing that depends on the machine."""
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(path.parent)}},
+    )
+    with client.setup_kernel():
+        assert client.km is not None
+        prose_kernel = BlockingKernelClient()
+        prose_kernel.load_connection_info(client.km.get_connection_info())
+        prose_kernel.start_channels()
+        prose_kernel.wait_for_ready()
+        for position, cell in enumerate(notebook.cells):
+            cell.id = f"cell-{position}"
+            cell.metadata = _tag_metadata(cell.metadata.get("tags", []))
+            if cell.cell_type == "code":
+                client.execute_cell(cell, position)
+            elif numbers := evaluate_prose(cell, prose_kernel):
+                cell.metadata.user_expressions = numbers
+        prose_kernel.stop_channels()
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    notebook.nbformat_minor = 5
+    nbformat.write(notebook, path)
+
+
+def _tag_metadata(tags: list[str]) -> nbformat.NotebookNode:
+    """From an author's tags, what the site and JupyterLab each need in order to fold a cell."""
+    metadata: dict[str, object] = {"tags": tags} if tags else {}
+    if folded := [FOLDED[tag] for tag in FOLDED if tag in tags]:
+        metadata["jupyter"] = {"source_hidden": True}
+        metadata["tags"] = sorted({*tags, "hide-input"})
+        metadata["mystnb"] = {
+            "code_prompt_show": f"Show {folded[0]}",
+            "code_prompt_hide": f"Hide {folded[0]}",
+        }
+    if "solution" in tags:
+        metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
+    return nbformat.from_dict(metadata)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(refresh, [Path(name) for name in sys.argv[1:]] or notebooks()))
