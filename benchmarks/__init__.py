@@ -1,0 +1,1 @@
+"""``linreg`` beside scikit-learn and statsmodels. Run ``python -m benchmarks [area ...]``."""

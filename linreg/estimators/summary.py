@@ -1,0 +1,90 @@
+"""A titled table of results that reads the same as text, HTML and Markdown."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linreg.display import Display, escape
+
+_RULE = "1px solid rgba(128,128,128,.5)"  # grey shows on light and dark backgrounds alike
+
+
+def format_number(value: float, digits: int = 6) -> str:
+    """``value`` to some significant digits, with an exponent only where it helps.
+
+    >>> [format_number(v) for v in (143 / 600, -0.0, 6704446.85, 2.5e-7)]
+    ['0.238333', '0', '6704447', '2.5e-07']
+    """
+    # Rounding twice settles a value that rounding errors could put on either side of a tie.
+    value = float(f"{value:.11g}") + 0.0
+    return f"{value:.0f}" if 10**digits - 1 <= abs(value) < 1e10 else f"{value:.{digits}g}"
+
+
+@dataclass(frozen=True, repr=False)
+class Summary(Display):
+    """A title, a table whose first column holds names, then named facts and notes.
+
+    Every cell is plain text, and is escaped for each form.
+
+    >>> Summary("A line", ("term", "weight"), [("x", "2")], [("rows", "3")])
+    A line
+    term  weight
+    x          2
+    rows: 3
+    """
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    facts: Sequence[tuple[str, str]] = ()
+    notes: Sequence[str] = ()
+
+    def __repr__(self) -> str:
+        table = [self.header, *self.rows]
+        first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+        lines = [
+            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+            for name, *cells in table
+        ]
+        facts = [f"{name}: {value}" for name, value in self.facts]
+        return "\n".join([self.title, *lines, *facts, *self.notes])
+
+    def to_html(self) -> str:
+        body = "".join(_html_row(row, "td") for row in self.rows)
+        facts = "".join(
+            f"<span>{escape(name)}: <strong>{escape(value)}</strong></span> "
+            for name, value in self.facts
+        )
+        notes = "".join(f'<div style="margin-top:.3em">{escape(n)}</div>' for n in self.notes)
+        return (
+            '<div class="linreg-summary" style="margin:.5em 0;overflow-wrap:anywhere">'
+            f"<div><strong>{escape(self.title)}</strong></div>"
+            '<div style="overflow-x:auto" tabindex="0">'
+            '<table style="border-collapse:collapse;width:auto;margin:.4em 0;color:inherit;'
+            f'font-variant-numeric:tabular-nums;border-bottom:{_RULE}">'
+            f'<thead style="border-bottom:{_RULE}">{_html_row(self.header, "th")}</thead>'
+            f"<tbody>{body}</tbody></table></div>"
+            '<div style="font-size:.9em">'
+            f'<div style="display:flex;flex-wrap:wrap;gap:0 1.4em">{facts}</div>{notes}</div></div>'
+        )
+
+    def to_markdown(self) -> str:
+        header, *body = (" | ".join(map(_literal, row)) for row in [self.header, *self.rows])
+        rule = " | ".join([":--", *["--:"] * (len(self.header) - 1)])
+        table = "\n".join(f"| {line} |" for line in [header, rule, *body])
+        facts = "; ".join(f"{name}: {value}" for name, value in self.facts)
+        closing = [_literal(text) for text in (facts, *self.notes) if text]
+        return "\n\n".join([f"**{_literal(self.title)}**", table, *closing])
+
+
+def _html_row(cells: Sequence[str], tag: str) -> str:
+    style = "padding:.15em .6em;white-space:nowrap;text-align:"
+    html = "".join(
+        f'<{tag} style="{style}{"right" if j else "left"}">{escape(cell)}</{tag}>'
+        for j, cell in enumerate(cells)
+    )
+    return f'<tr style="background:none">{html}</tr>'
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"([\\`*_{}\[\]<>|$&#~])", r"\\\1", " ".join(text.split()))
