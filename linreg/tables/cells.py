@@ -1,0 +1,109 @@
+"""A column's cells, reduced to their distinct values so that each is read only once."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .dates import is_date
+from .messages import TableError, listing, place, quote
+from .names import tidy
+from .numbers import is_number
+
+Mask = NDArray[np.bool_]
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "nan", "nat", "null", "<na>", "\\n", "?", ".", "-", "--"}
+    | {"–", "—", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+# Among words these are answers: a house whose veneer is "None" has no veneer.
+MISSING_UNLESS_CATEGORY = frozenset({"none", "missing", "unknown", "nil", "..", "..."})
+PROBED = 200
+
+
+def is_missing(text: str) -> bool:
+    """Whether a tidied cell marks a gap in a column of numbers, dates or booleans."""
+    return text.lower() in MISSING or text.lower() in MISSING_UNLESS_CATEGORY
+
+
+def is_value(text: str) -> bool:
+    """Whether a tidied cell is a number or a date, and so is unlikely to be a name."""
+    return is_number(text) or is_date(text)
+
+
+def as_text(cell: object) -> str:
+    """Any cell as tidied text, empty if it holds nothing."""
+    if not isinstance(cell, str) and pd.isna(cell) is True:
+        return ""
+    return tidy(cell.isoformat() if isinstance(cell, date) else cell)
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether a column's dtype is already one of integers or floats."""
+    return column.dtype.kind in "iuf"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Row i holds ``values[codes[i]]``: tidied text, or a number that was never text."""
+
+    name: str
+    values: list[Any]
+    codes: NDArray[np.intp]
+    counts: NDArray[np.intp]
+    labels: pd.Index
+    noun: str
+
+    @classmethod
+    def of(cls, column: pd.Series, noun: str) -> "Cells":
+        """The distinct values of a column whose rows are called ``noun`` in messages."""
+        try:
+            codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        except TypeError:
+            raise TableError(
+                f"Column {quote(column.name)} holds lists or the like, not one value to a cell."
+            ) from None
+        values = [_stored(value) for value in distinct.tolist()]
+        counts = np.bincount(codes, minlength=len(values))
+        return cls(str(column.name), values, codes, counts, column.index, noun)
+
+    def spelt(self, spellings: Collection[str]) -> Mask:
+        """Which distinct values are among some lower-case spellings."""
+        return np.array([type(v) is str and v.lower() in spellings for v in self.values], bool)
+
+    def might_hold(self, test: Callable[[str], bool]) -> bool:
+        """Whether any of the commonest values passes a test: a way to skip hopeless readings."""
+        commonest = np.argsort(-self.counts, kind="stable")[:PROBED]
+        return any(test(tidy(self.values[i])) for i in commonest)
+
+    def rows(self, chosen: Mask) -> int:
+        """How many rows hold one of the chosen values."""
+        return int(self.counts[chosen].sum())
+
+    def texts(self, chosen: Mask) -> list[str]:
+        """The chosen values as text, without repeats."""
+        return list(dict.fromkeys(tidy(self.values[i]) for i in np.flatnonzero(chosen)))
+
+    def cite(self, chosen: Mask) -> str:
+        """The chosen values and their places, as in ``"ask" on lines 4 and 9``."""
+        where = place(self.labels[chosen[self.codes]], self.noun)
+        return f"{listing(self.texts(chosen), quoted=True)} on {where}"
+
+    def cite_one(self, value: int) -> str:
+        """One distinct value and the first place that holds it."""
+        where = place([self.labels[np.argmax(self.codes == value)]], self.noun)
+        return f"{quote(tidy(self.values[value]))} on {where}"
+
+
+def _stored(value: Any) -> Any:
+    if type(value) is str:
+        return tidy(value)
+    if type(value) is float or (isinstance(value, Real | Decimal) and not isinstance(value, bool)):
+        return value if value == value else ""
+    return as_text(value)

@@ -1,0 +1,60 @@
+"""Excel and OpenDocument workbooks, read by python-calamine."""
+
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from . import limits
+from .cells import as_text
+from .layout import SAMPLE_ROWS, Grid, find_layout
+from .messages import Note, TableError, listing, quote
+from .names import fold
+from .options import ReadOptions
+
+# A zip archive (xlsx, xlsb, ods) and a compound file (xls), whatever the file is called.
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_workbook(path: Path, options: ReadOptions) -> Grid:
+    """The cells of one sheet, indexed by the spreadsheet's own row numbers."""
+    try:
+        limits.check_bytes(_unzipped_size(path), limits.MAX_WORKBOOK_BYTES)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheet, notes = _choose_sheet(book, options.get("sheet"))
+            limits.check_shape(sheet.total_height + 1, sheet.total_width + 1)
+            rows = sheet.to_python(skip_empty_area=False)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise TableError(f"The file cannot be opened as a workbook: {error}.") from None
+
+    header_line = options.get("header_line")
+    head = [list(map(as_text, row)) for row in rows[: (header_line or 0) + SAMPLE_ROWS]]
+    layout = find_layout(head, list(range(1, len(head) + 1)), header_line)
+    lines = pd.RangeIndex(layout.start + 1, len(rows) + 1, name="line")
+    cells = pd.DataFrame(rows[layout.start :], lines, layout.names, dtype=object)
+    cells = cells.mask(cells == "").infer_objects()
+    return Grid(cells, notes + layout.notes, unnamed=layout.unnamed)
+
+
+def _unzipped_size(path: Path) -> int:
+    if not zipfile.is_zipfile(path):
+        return path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
+def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, list[Note]]:
+    """The sheet asked for, or else the visible one with the most cells."""
+    names = book.sheet_names
+    if wanted is not None:
+        for name in names:
+            if fold(name) == fold(wanted):
+                return book.get_sheet_by_name(name), []
+        raise TableError(f"There is no sheet {quote(wanted)}, only {listing(names, quoted=True)}.")
+    visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    sheets = map(book.get_sheet_by_name, visible or names)
+    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    others = listing([name for name in names if name != sheet.name], quoted=True)
+    remark = f"Read the largest sheet, {quote(sheet.name)}, and not {others}: see sheet=."
+    return sheet, [Note(remark)] if others else []
