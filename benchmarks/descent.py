@@ -1,0 +1,57 @@
+"""Gradient descent on raw data, beside the default ``SGDRegressor`` on standardised data.
+
+The peer's time leaves out the standardising; ours includes it. The error is how far the MSE is
+above the least possible, as a share of it. With batches, ``gradient_descent`` stops at 1%.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import SGDRegressor
+
+from benchmarks.harness import Job
+from linreg import Fit, gradient_descent
+from linreg.inputs import Array
+
+# Rows, features, the correlation between neighbouring features, and the size of the noise.
+PROBLEMS = [
+    (1_000, 5, 0.0, 1.0),
+    (1_000, 20, 0.9, 0.1),
+    (1_000, 50, 0.0, 1.0),
+    (10_000, 20, 0.5, 1.0),
+    (200_000, 50, 0.0, 1.0),
+]
+
+
+def jobs() -> Iterator[Job]:
+    rng = np.random.default_rng(0)
+    for n, p, correlation, noise in PROBLEMS:
+        covariance = correlation ** np.abs(np.subtract.outer(range(p), range(p)))
+        Z = rng.normal(size=(n, p)) @ np.linalg.cholesky(covariance).T
+        Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
+        y = Z @ rng.normal(size=p) + noise * rng.normal(size=n)
+        X = (Z + rng.normal(size=p)) * np.logspace(-2, 4, p)
+        least = np.var(y - Z @ np.linalg.lstsq(Z, y)[0])
+        for form, wrap, batch_size in [
+            ("batches of 256, array", np.asarray, 256),
+            ("batches of 256, DataFrame", pd.DataFrame, 256),
+            ("all rows, array", np.asarray, None),
+        ]:
+            yield Job(
+                f"gradient_descent {n}×{p}, r = {correlation:g}, {form}",
+                ours=partial(gradient_descent, wrap(X), y, batch_size=batch_size),
+                peers={"SGDRegressor": partial(_peer, wrap(Z), y)},
+                error=partial(_excess, Z, y, least),
+            )
+
+
+def _peer(Z: Any, y: Array) -> SGDRegressor:
+    return SGDRegressor(random_state=0).fit(Z, y)
+
+
+def _excess(Z: Array, y: Array, least: float, fit: Any) -> float:
+    mse = fit.mse if isinstance(fit, Fit) else np.mean((y - fit.predict(Z)) ** 2)
+    return max(float(mse / least - 1), 0.0)
