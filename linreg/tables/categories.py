@@ -1,6 +1,7 @@
-"""A column read as categories, with spellings that differ in case or spacing merged."""
+"""Categories, merging the spellings that differ in case, spacing or a full stop."""
 
 import re
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -16,7 +17,9 @@ _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")
 def level_key(label: str) -> str:
     """What two spellings of one category share; the code 020 is 20 once a spreadsheet saves it."""
     code = _WHOLE_NUMBER.fullmatch(label) if label[:1].isdigit() and len(label) < 40 else None
-    return code[1] if code else fold(label)
+    if code:
+        return code[1]
+    return unicodedata.normalize("NFKC", fold(label)).rstrip(".") or label
 
 
 def as_categories(
@@ -32,8 +35,8 @@ def as_categories(
     key = level_key if merge else str
     label_of_key = {key(label): label for label in known}
     label_of = {label: label for label in known}
-    # The commonest spelling names the level, and the alphabet breaks ties.
-    for text in sorted(sorted(uses), key=uses.__getitem__, reverse=True):
+    # The commonest spelling names the level; on a tie, "Stone" is preferred to "STONE".
+    for text in sorted(uses, key=lambda t: (-uses[t], t.isupper() or t.islower(), t)):
         if text not in label_of:
             label_of[text] = label_of_key.setdefault(key(text), text)
 

@@ -49,12 +49,33 @@ def holds_numbers(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
 
 
+def row_texts(cells: pd.DataFrame, i: int) -> list[str]:
+    """The cells of one row as text."""
+    return [as_text(cell) for cell in cells.iloc[i].tolist()]
+
+
+def blanks(column: pd.Series) -> Mask:
+    """Which cells of a column hold nothing but spaces."""
+    blank = column.isna().to_numpy(copy=True)
+    if column.dtype.kind == "O":
+        blank |= np.array([type(c) is str and not c.strip() for c in column.tolist()], bool)
+    return blank
+
+
+def mask_at(size: int, positions: NDArray[np.intp] | list[int]) -> Mask:
+    """A mask that is true at the given positions."""
+    mask = np.zeros(size, bool)
+    mask[positions] = True
+    return mask
+
+
 @dataclass(frozen=True)
 class Cells:
-    """Row i holds ``values[codes[i]]``: tidied text, or a number that was never text."""
+    """Row i holds ``values[codes[i]]``: one of ``words``, or a number that was never text."""
 
     name: str
-    values: list[Any]
+    words: list[str]
+    values: list[Any]  # the words and then the numbers
     codes: NDArray[np.intp]
     counts: NDArray[np.intp]
     labels: pd.Index
@@ -69,13 +90,24 @@ class Cells:
             raise TableError(
                 f"Column {quote(column.name)} holds lists or the like, not one value to a cell."
             ) from None
-        values = [_stored(value) for value in distinct.tolist()]
+        stored = [v if type(v) is float and v == v else _stored(v) for v in distinct.tolist()]
+        is_word = np.array([type(value) is str for value in stored], bool)
+        order = np.argsort(~is_word, kind="stable")
+        values = np.array(stored, object)[order].tolist()
+        codes = np.argsort(order, kind="stable")[codes]
         counts = np.bincount(codes, minlength=len(values))
-        return cls(str(column.name), values, codes, counts, column.index, noun)
+        words = values[: is_word.sum()]
+        return cls(str(column.name), words, values, codes, counts, column.index, noun)
+
+    def widen(self, of_words: Any, fill: Any) -> NDArray[Any]:
+        """An array with an entry for each word, filled out to one for each value."""
+        return np.concatenate([of_words, np.full(len(self.values) - len(self.words), fill)])
 
     def spelt(self, spellings: Collection[str]) -> Mask:
         """Which distinct values are among some lower-case spellings."""
-        return np.array([type(v) is str and v.lower() in spellings for v in self.values], bool)
+        if not spellings:
+            return np.zeros(len(self.values), bool)
+        return self.widen(np.array([word.lower() in spellings for word in self.words], bool), False)
 
     def might_hold(self, test: Callable[[str], bool]) -> bool:
         """Whether any of the commonest values passes a test: a way to skip hopeless readings."""
@@ -104,6 +136,6 @@ class Cells:
 def _stored(value: Any) -> Any:
     if type(value) is str:
         return tidy(value)
-    if type(value) is float or (isinstance(value, Real | Decimal) and not isinstance(value, bool)):
+    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
         return value if value == value else ""
     return as_text(value)

@@ -32,6 +32,7 @@ class ColumnType:
     unit: str = ""
     levels: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()
+    largest: float = 0.0  # of a column of percentages
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ def read_column(column: pd.Series, context: Context, known: ColumnType | None = 
     kind = known.kind if known else None
     if holds_numbers(column) and kind in (None, "number", "date"):
         numbers = column.to_numpy(float, na_value=np.nan)
+        if known and known.unit == "%":
+            _check_percentages(column, numbers, known, context.noun)
         return _finish_numbers(Column(numbers, ColumnType("number")), column, context, kind)
     if column.dtype.kind == "M" and kind in (None, "date"):
         remarks = ("Times were converted to UTC.",) if column.dt.tz else ()
@@ -72,7 +75,8 @@ def read_column(column: pd.Series, context: Context, known: ColumnType | None = 
 
     cells = Cells.of(column, context.noun)
     declared = cells.spelt({*map(fold, context.missing), *(known.strays if known else ())})
-    declared |= [type(v) is not str and v in context.missing for v in cells.values]
+    if context.missing:
+        declared |= [value in context.missing for value in cells.values]
     # The reader who made a pandas categorical has already said what its levels are.
     if isinstance(column.dtype, pd.CategoricalDtype) and kind in (None, "category"):
         return _categories(cells, declared | cells.spelt({""}), known, merge=bool(known))
@@ -96,7 +100,7 @@ def _best_reading(cells: Cells, gaps: Mask) -> Reading | None:
     """The reading that makes sense of the most rows; numbers for a column that is empty."""
     if gaps.all():
         return None if cells.spelt(MISSING_UNLESS_CATEGORY).any() else as_numbers(cells, gaps)
-    if cells.might_hold(str.isalpha) and is_boolean(cells, gaps):
+    if is_boolean(cells, gaps):
         # Beside yes and no, "unknown" and "none" are a third answer.
         return None if cells.spelt(MISSING_UNLESS_CATEGORY).any() else as_booleans(cells, gaps)
     readings = [as_numbers(cells, gaps)] if cells.might_hold(is_number) else []
@@ -138,6 +142,8 @@ def _convert(
     column_type = ColumnType(
         reading.kind, convention, reading.unit, strays=tuple(map(fold, cells.texts(strays)))
     )
+    if reading.unit == "%":
+        column_type = replace(column_type, largest=np.nanmax(np.abs(values), initial=0.0))
     rows = values[cells.codes]
     if reading.kind == "boolean":
         return Column(pd.array(rows, dtype="boolean"), column_type, tuple(remarks))
@@ -181,8 +187,8 @@ def _example(reading: Reading, cells: Cells, values: NDArray[Any]) -> list[str]:
     if reading.kind == "boolean":
         return []
     plain = re.compile(r"[-+]?\d*\.?\d*([eE][-+]?\d+)?|\d{4}-\d\d-\d\d.*")
-    readable = np.flatnonzero(reading.readable)
-    unusual = (i for i in readable if not plain.fullmatch(str(cells.values[i])))
+    readable = np.flatnonzero(reading.readable[: len(cells.words)])
+    unusual = (i for i in readable if not plain.fullmatch(cells.words[i]))
     example = int(np.argmax(reading.ambiguous)) if reading.ambiguous.any() else next(unusual, None)
     if example is None:
         return []
@@ -199,6 +205,18 @@ def _mixture(reading: Reading, cells: Cells, strays: Mask, *, new_rows: bool) ->
         f"Column {quote(cells.name)} holds {reading.kind}s{unit}, but has {cells.cite(strays)}. "
         f"{remedies}."
     )
+
+
+def _check_percentages(
+    column: pd.Series, numbers: NDArray[np.float64], known: ColumnType, noun: str
+) -> None:
+    """Refuse a bare 12 in a column where 12% was read as 0.12."""
+    if (large := np.abs(numbers) > max(1.0, known.largest)).any():
+        value = numbers[large][0]
+        raise TableError(
+            f"Column {quote(column.name)} holds percentages, but has {value:g} on "
+            f'{place(column.index[large][:1], noun)}. Write "{value:g}%" or {value / 100:g}.'
+        )
 
 
 def _finish_numbers(read: Column, column: pd.Series, context: Context, kind: Kind | None) -> Column:
@@ -230,7 +248,7 @@ def _finish_numbers(read: Column, column: pd.Series, context: Context, kind: Kin
 def _gaps_among_words(cells: Cells, known: ColumnType | None) -> Mask:
     gaps = cells.spelt(MISSING)
     levels = {"Na", "Nan", "Nat", *(known.levels if known else ())}  # sodium, and two names
-    if "+" in cells.values:
+    if "+" in cells.words:
         levels |= {"-", "--"}
     for i in np.flatnonzero(gaps):
         gaps[i] = cells.values[i] not in levels

@@ -1,6 +1,7 @@
 """One cell read as a date, with the day first and with the month first."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _MONTHS = {"sept": 9} | {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3])
 }
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+Z?)?")  # a short cut, for speed
 _TIME = re.compile(
     r"(?:t|\s+(?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?"
     r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)? ?(?:([-+])(\d\d):?(\d\d)?)?"
@@ -60,6 +62,10 @@ def parse_date(text: str) -> Date:
     """
     if len(text) > LONGEST or not text.isascii():
         return NOT_A_DATE
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(text.removesuffix("Z"))
+            return Date(moment, moment)
     text, clock, remark = _split_time(text.lower())
     if quarter := _QUARTER.fullmatch(text):
         text = f"{quarter[1] or quarter[4]}-{3 * int(quarter[2] or quarter[3]) - 2}"

@@ -2,11 +2,8 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, islice
-from math import isnan
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -16,30 +13,18 @@ import pandas as pd
 
 from ..progress import progress
 from . import limits
-from .cells import holds_numbers, is_missing
+from .cells import as_text
+from .dialect import Plan, find_separator, plan_parsing, unquoted
 from .layout import SAMPLE_ROWS, Grid, find_layout
-from .messages import Note, TableError, listing, place
-from .names import find, tidy
-from .numbers import is_number, parse_number
-from .options import ReadOptions, as_list
+from .messages import Note, TableError, place
+from .names import tidy
+from .numbers import is_number
+from .options import ReadOptions
+from .rows import is_remark
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also occur inside numbers and prose
 CHUNK_CELLS = 500_000
 HEAD_BYTES = 1_000_000
-_USUAL_GAPS = ["", "NA", "NaN", "nan"]
-# No number has this decimal mark, so with it the parser takes integers and leaves the rest as text.
-_NO_MARK = "\x01"
-
-
-@dataclass(frozen=True)
-class _Plan:
-    """The columns that the parser converts itself, with the spellings of a gap in each."""
-
-    mark: str
-    gaps: dict[str, list[str]]
-    points: frozenset[bool]
-    notes: list[Note]
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Grid:
@@ -58,8 +43,6 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
             grid = _parse(text, options, expected_lines)
     except UnicodeError as error:
         raise TableError(f"The file is not valid {encoding} ({error}). {remedy}") from None
-    except csv.Error as error:
-        raise TableError(f"Look for an unclosed quotation mark in the file: {error}.") from None
     if encoding.lower() == "windows-1252" and not raw.isascii():
         grid.notes.append(Note("Read as Windows-1252. If letters look wrong, pass encoding=."))
     return grid
@@ -76,39 +59,10 @@ def _check_size(path: Path) -> int:
     # Line ends and separators are the same bytes in all the encodings, but for UTF-16's zeros.
     lines = [line.decode("latin-1") for line in head.replace(b"\0", b"").splitlines()] or [""]
     separator = find_separator(lines[:SAMPLE_ROWS])
-    columns = _unquoted(lines[:SAMPLE_ROWS])[-2:][0].count(separator) + 1
+    columns = unquoted(lines[:SAMPLE_ROWS])[-2:][0].count(separator) + 1
     rows = len(lines) * size // len(head)
     limits.check_shape(rows, columns if separator != " " else 1)
     return rows
-
-
-def _unquoted(lines: list[str]) -> list[str]:
-    """The lines that are not blank, with each quoted cell reduced to one letter."""
-    text = re.sub(r'(?<![^\n\t;|, ])"[^"]*(?:""[^"]*)*"', "q", "\n".join(lines))
-    return [line for line in text.split("\n") if line.strip()] or [""]
-
-
-def find_separator(lines: list[str]) -> str:
-    """The separator found in the longest run of lines, as only the true one is in the header too.
-
-    >>> find_separator(["Sales, 2008", "area;price", "75,5;1200", "80,25;1350"])
-    ';'
-    """
-    lines = _unquoted(lines)
-
-    def longest_run(separator: str) -> int:
-        runs = groupby(separator in line for line in lines)
-        return max((len(list(run)) for found, run in runs if found), default=0)
-
-    best = max(SEPARATORS, key=longest_run)
-    if best == "," and "," not in lines[0] and all(is_number(tidy(x)) for x in lines[1:]):
-        return "\t"  # a single column, whose commas are inside its numbers
-    if 2 * longest_run(best) < len(lines) > 1:
-        words = [line.split() for line in lines]
-        aligned = len({len(row) for row in words}) == 1 < len(words[0])
-        if aligned and any(map(is_number, words[-1])) and not is_number(tidy(lines[-1])):
-            return " "
-    return best if longest_run(best) else ","
 
 
 def _records(text: TextIO, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -117,9 +71,12 @@ def _records(text: TextIO, separator: str) -> Iterator[tuple[int, list[str]]]:
     lines = (line.strip() for line in text) if separator == " " else text
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
-    for record in reader:
-        yield line, record
-        line = reader.line_num + 1
+    try:
+        for record in reader:
+            yield line, record
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise TableError(f"Is a quotation mark left open on line {line}? ({error})") from None
 
 
 def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
@@ -133,22 +90,19 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
     names, notes = layout.names, list(layout.notes)
     if layout.start == len(rows):
         return Grid(pd.DataFrame(columns=names))
-    for (line, _), row in list(zip(sample, rows, strict=True))[layout.start :]:
-        if any(row[len(names) :]) and any(map(is_number, row)):
-            raise _too_many_cells(line)
-
-    plan = _plan(names, rows[layout.start :], separator, options)
+    plan = plan_parsing(names, rows[layout.start :], separator, options)
     first_line = sample[layout.start][0]
     width = max(len(names), *map(len, rows[layout.start :]))
     cells = _read_body(text, first_line, separator, names, width, plan, expected_lines)
     cells.index, multiline = _line_numbers(cells, first_line)
     if len(multiline):
         notes.append(Note(f"A quoted cell runs over several lines from {place(multiline)}."))
-    spare = cells.iloc[:, len(names) :]
-    cells = cells.iloc[:, : len(names)]
-    for line in spare.index[spare.notna().any(axis=1)]:
-        if any(map(tidy, spare.loc[line].dropna())) and cells.loc[line].map(_is_numeric).any():
+    # A footnote may have any number of commas; a row of data may not.
+    for line, row in cells[cells.iloc[:, len(names) :].notna().any(axis=1)].iterrows():
+        texts = [as_text(cell) for cell in row.tolist()]
+        if any(texts[len(names) :]) and any(map(is_number, texts)) and not is_remark(texts[0]):
             raise _too_many_cells(line)
+    cells = cells.iloc[:, : len(names)]
     notes += _short_rows(text, separator, cells, layout.unnamed)
     return Grid(
         cells,
@@ -159,10 +113,6 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
     )
 
 
-def _is_numeric(cell: object) -> bool:
-    return is_number(tidy(cell))
-
-
 def _too_many_cells(line: int) -> TableError:
     return TableError(
         f"There are more cells on line {line} than names in the header. A value that holds the "
@@ -171,58 +121,13 @@ def _too_many_cells(line: int) -> TableError:
     )
 
 
-def _plan(names: list[str], rows: list[list[str]], separator: str, options: ReadOptions) -> _Plan:
-    """Leave to the parser the columns whose sample is plain numbers with one certain meaning."""
-    codes = {find(name, names) for name in as_list(options.get("categories"))}
-    columns = {
-        name: [row[j] for row in rows if j < len(row)]
-        for j, name in enumerate(names)
-        if name not in codes
-    }
-    numbers = {
-        name: [cell for cell in cells if not is_missing(cell)] for name, cells in columns.items()
-    }
-    shown = {name: _mark_shown(cells) for name, cells in numbers.items()}
-    marks = [mark for mark in shown.values() if mark]
-    mark = options.get("decimal") or max(".,", key=marks.count)
-    if mark == separator or not (marks or options.get("decimal")):
-        mark = _NO_MARK
-    digits = re.escape(mark)
-    plain = re.compile(rf"[-+]?(\d+{digits}?\d*|{digits}\d+)([eE][-+]?\d+)?", re.ASCII)
-
-    gaps, notes = {}, []
-    for name, cells in numbers.items():
-        certain = set(marks) <= {mark} or shown[name] == mark or mark not in "".join(cells)
-        if cells and certain and all(map(plain.fullmatch, cells)):
-            spellings = sorted(set(columns[name]) - {"", *cells})
-            gaps[name] = _USUAL_GAPS + spellings
-            if spellings:
-                notes.append(Note(f"Read {listing(spellings, quoted=True)} as missing.", name))
-            if any(re.fullmatch(r"0\d+", cell) for cell in cells):
-                advice = "Read as numbers, though leading zeros suggest codes: see categories=."
-                notes.append(Note(advice, name))
-    if mark == ",":
-        notes.append(Note("Read commas in numbers as decimal marks."))
-    return _Plan(mark, gaps, frozenset(mark == "." for mark in marks), notes)
-
-
-def _mark_shown(cells: list[str]) -> str | None:
-    """The decimal mark of the first cell that can have only one, in a column of numbers."""
-    if not cells or 2 * sum(map(is_number, cells[:5])) <= len(cells[:5]):
-        return None
-    for point, comma, _ in (parse_number(cell) for cell in cells if not cell.isdigit()):
-        if isnan(point) != isnan(comma):
-            return "," if isnan(point) else "."
-    return None
-
-
 def _read_body(
     text: TextIO,
     first_line: int,
     separator: str,
     names: list[str],
     width: int,
-    plan: _Plan,
+    plan: Plan,
     expected_lines: int,
 ) -> pd.DataFrame:
     """The rows from ``first_line`` on, with spare columns to catch cells past the last name."""
@@ -274,7 +179,7 @@ def _line_numbers(cells: pd.DataFrame, first_line: int) -> tuple[pd.Index, pd.In
     breaks = np.zeros(len(cells), int)
     for label in cells.columns[cells.dtypes.map(lambda dtype: dtype.kind == "O")]:
         column = cells[label].dropna()
-        if not holds_numbers(column) and "\n" in "".join(c for c in column if type(c) is str):
+        if "\n" in "".join([cell for cell in column.tolist() if type(cell) is str]):
             breaks[column.index] += [str(cell).count("\n") for cell in column]
     lines = pd.Index(first_line + np.arange(len(cells)) + np.cumsum(breaks) - breaks, name="line")
     return lines, lines[breaks > 0]
@@ -292,6 +197,7 @@ def _short_rows(
         number
         for number, line in enumerate(islice(text, max(suspects, default=0)), 1)
         if number in suspects
+        and ('"' in line or line.count(separator) < width - 1)
         and line.count('"') % 2 == 0
         and 1 < len(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) < width
     ]

@@ -119,7 +119,7 @@ def _past_wide_titles(rows: list[list[str]], top: int, below: list[int], numeric
             continue
         names, names_above = set(row) - {""}, set(above) - {""}
         apart = not any(rows[i - 1])
-        labelled = above[0].startswith("#") or above[0].endswith(":")
+        labelled = above[0].startswith("#") or above[0].endswith(":") or not _is_name_row(above)
         if len(names) > len(names_above) + (not above[0]) or (
             len(names) >= len(names_above) and (apart or labelled)
         ):

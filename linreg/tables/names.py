@@ -81,4 +81,5 @@ def find(name: object, names: Sequence[str]) -> str:
         return wanted not in bare, -difflib.SequenceMatcher(None, wanted, bare).ratio()
 
     nearest = listing(sorted(names, key=distance)[:3], quoted=True)
-    raise TableError(f"There is no column {quote(name)}. The nearest names are {nearest}.")
+    hint = f" The nearest names are {nearest}." if names else ""
+    raise TableError(f"There is no column {quote(name)}.{hint}")

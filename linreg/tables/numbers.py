@@ -20,6 +20,7 @@ _NUMBER = re.compile(
 _WITH_POINT = re.compile(
     r"(?:\d*|[1-9]\d{0,2}([, '])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"
 )
+_UNMISTAKABLE = re.compile(r"-?[0-9]+(?:\.[0-9]{1,2}|\.[0-9]{4,})?")  # a short cut, for speed
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -46,6 +47,8 @@ def parse_number(text: str) -> Number:
     >>> parse_number("(12,5 %)")
     Number(point=nan, comma=-0.125, unit='%')
     """
+    if _UNMISTAKABLE.fullmatch(text):
+        return Number(float(text), nan if "." in text else float(text))
     if not text.isascii():
         text = re.sub(r"(?<=\d)[²³]", "^", text)  # or normalising would turn 10² into 102
         text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)

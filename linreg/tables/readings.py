@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from .cells import Cells, Mask
 from .dates import NOT_A_DATE, parse_date
 from .messages import AmbiguousValue, quote
-from .numbers import CURRENCY, POWERS_OF_TEN, Number, parse_number
+from .numbers import CURRENCY, POWERS_OF_TEN, parse_number
 
 Kind = Literal["number", "boolean", "date", "category"]
 
@@ -76,14 +77,16 @@ class Reading:
 
 def as_numbers(cells: Cells, gaps: Mask, unit: str = "") -> Reading:
     """The column as numbers in one unit: the one given, or else its commonest."""
-    parsed = [parse_number(v) if type(v) is str else Number(v, v) for v in cells.values]
-    point = np.array([number.point for number in parsed], float)
-    comma = np.array([number.comma for number in parsed], float)
+    parsed = [parse_number(word) for word in cells.words]
+    numbers = cells.values[len(parsed) :]
+    point = np.array([number.point for number in parsed] + numbers, float)
+    comma = np.array([number.comma for number in parsed] + numbers, float)
     reading = Reading("number", point, comma)
     unusable = gaps.copy()
     if any(number.unit for number in parsed):
         # "1 year" and "2 years" share a unit, but "2 ms" and "2 m" do not.
         units = np.array([u.removesuffix("s") if len(u) > 2 else u for _, _, u in parsed])
+        units = cells.widen(units, "")
         bare = units == ""
         tally = Counter(units[~bare & ~gaps].tolist())
         commonest = max(tally, key=tally.__getitem__, default="")
@@ -102,8 +105,10 @@ def as_dates(cells: Cells, gaps: Mask) -> Reading:
         parse_date(value) if type(value) is str and not gap else NOT_A_DATE
         for value, gap in zip(cells.values, gaps, strict=True)
     ]
-    day_first = np.array([date.day_first for date in parsed], "datetime64[us]")
-    month_first = np.array([date.month_first for date in parsed], "datetime64[us]")
+    day_first, month_first = (
+        pd.DatetimeIndex([date[k] for date in parsed], dtype="datetime64[us]").to_numpy()
+        for k in (0, 1)
+    )
     remarks = sorted({date.remark for date in parsed} - {""})
     return Reading("date", day_first, month_first, remarks=remarks)
 
@@ -120,8 +125,11 @@ def as_booleans(cells: Cells, gaps: Mask) -> Reading:
 
 def is_boolean(cells: Cells, gaps: Mask) -> bool:
     """Whether all the values are answers to a yes-or-no question, some of them in words."""
-    words = {text.lower() for text in cells.texts(~gaps)} - {"0", "1"}
+    words = {word.lower() for word, gap in zip(cells.words, gaps, strict=False) if not gap}
+    words -= {"0", "1"}
     if not words or not words <= _TRUE | _FALSE:
+        return False
+    if not all(number in (0, 1) for number in cells.values[len(cells.words) :]):
         return False
     # Single letters must come in their pair: F may be female, and T and N may be anything.
     letters = {word for word in words if len(word) == 1}

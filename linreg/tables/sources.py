@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -16,7 +16,9 @@ from .names import unique_names
 from .options import ReadOptions
 from .workbook import SIGNATURES, read_workbook
 
-Source = str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any] | Sequence[Mapping]
+Source: TypeAlias = (
+    str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any] | Sequence[Mapping]
+)
 
 
 def load(source: Source, options: ReadOptions) -> Grid:

@@ -36,12 +36,13 @@ class Schema:
         options["missing"] = [*self.missing, *as_list(options["missing"])]
         known = list(self.types)
         names = known if columns is None else [find(name, known) for name in as_list(columns)]
-        grid = load(source, options)
+        codes = [name for name in names if self.types[name].kind == "category"]
+        grid = load(source, options | {"categories": codes})
         # Predictions must line up with the rows of a DataFrame, so all of those are kept.
         grid = _with_rows(observations(grid) if grid.path else grid)
         found = list(grid.cells.columns)
         # A column that has one of the known names cannot also stand in for another.
-        spare = [name for name in found if name not in self.types] or found
+        spare = [name for name in found if name not in self.types]
         new_names = {name if name in found else find(name, spare): name for name in names}
         if len(new_names) < len(set(names)):
             raise TableError(f"The new rows need a separate column for each of {names}.")

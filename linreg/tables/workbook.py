@@ -1,15 +1,24 @@
 """Excel and OpenDocument workbooks, read by python-calamine."""
 
 import zipfile
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from . import limits
 from .cells import as_text
 from .layout import SAMPLE_ROWS, Grid, find_layout
-from .messages import Note, TableError, listing, quote
+from .messages import Note, TableError, listing, place, quote
 from .names import fold
 from .options import ReadOptions
 
@@ -24,17 +33,37 @@ def read_workbook(path: Path, options: ReadOptions) -> Grid:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheet, notes = _choose_sheet(book, options.get("sheet"))
             limits.check_shape(sheet.total_height + 1, sheet.total_width + 1)
-            rows = sheet.to_python(skip_empty_area=False)
+            rows = [
+                [str(cell) if isinstance(cell, CellError) else cell for cell in row]
+                for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise TableError(f"The file cannot be opened as a workbook: {error}.") from None
 
     header_line = options.get("header_line")
     head = [list(map(as_text, row)) for row in rows[: (header_line or 0) + SAMPLE_ROWS]]
     layout = find_layout(head, list(range(1, len(head) + 1)), header_line)
+    notes += _fill_merged(rows, sheet, layout.start)
     lines = pd.RangeIndex(layout.start + 1, len(rows) + 1, name="line")
     cells = pd.DataFrame(rows[layout.start :], lines, layout.names, dtype=object)
     cells = cells.mask(cells == "").infer_objects()
     return Grid(cells, notes + layout.notes, unnamed=layout.unnamed)
+
+
+def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, start: int) -> list[Note]:
+    """Copy a cell that is merged down several rows into each; the file has it only in the first."""
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    lines = set()
+    for (top, left), (bottom, _) in ranges:
+        if start <= top < min(bottom, len(rows)) and left < len(rows[top]):
+            lines.add(top + 1)
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    remark = f"Cells merged downwards from {place(sorted(lines))} were repeated on each row."
+    return [Note(remark)] if lines else []
 
 
 def _unzipped_size(path: Path) -> int:
@@ -47,13 +76,14 @@ def _unzipped_size(path: Path) -> int:
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, list[Note]]:
     """The sheet asked for, or else the visible one with the most cells."""
     names = book.sheet_names
+    open_sheet = partial(book.get_sheet_by_name, load_merged_cells=True)
     if wanted is not None:
         for name in names:
             if fold(name) == fold(wanted):
-                return book.get_sheet_by_name(name), []
+                return open_sheet(name), []
         raise TableError(f"There is no sheet {quote(wanted)}, only {listing(names, quoted=True)}.")
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = map(book.get_sheet_by_name, visible or names)
+    sheets = map(open_sheet, visible or names)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     others = listing([name for name in names if name != sheet.name], quoted=True)
     remark = f"Read the largest sheet, {quote(sheet.name)}, and not {others}: see sheet=."
