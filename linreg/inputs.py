@@ -68,6 +68,10 @@ def read_data(X: Any, y: Any, weights: Any = None) -> Data:
                 f"weights must be positive, but row {rows[i]} has {weights[i]:g}. "
                 "To give a row no weight, leave it out."
             )
+        if weights.min() < 1e-8 or weights.max() > 1e8:  # enough to push a column out of range
+            roots = np.sqrt(weights)[:, None]
+            _check_values(roots * values, "X times √weights", names, rows)
+            _check_values(roots * response[:, None], "y times √weights", None, rows)
     return Data(values, response, names, given is not None, target, rows, weights)
 
 
@@ -306,7 +310,7 @@ def _check_values(
     squares = np.einsum("ij,ij->j", values, values)
     if squares.min() >= smallest**2 and squares.max() <= LARGEST**2:
         return
-    for j in np.flatnonzero(~((squares >= smallest**2) & (squares <= LARGEST**2))):
+    for j in np.flatnonzero(~((squares >= smallest**2) & (squares <= LARGEST**2))).tolist():
         size = np.abs(values[:, j])
         i = int(size.argmax())  # the first NaN, if there is one
         where = f"row {rows[i]}" + (f", column {names[j]!r}" if names else "")

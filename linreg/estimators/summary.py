@@ -69,12 +69,14 @@ class Summary(Display):
         )
 
     def to_markdown(self) -> str:
-        header, *body = (" | ".join(map(_literal, row)) for row in [self.header, *self.rows])
+        header, *body = (
+            " | ".join(map(markdown_literal, row)) for row in [self.header, *self.rows]
+        )
         rule = " | ".join([":--", *["--:"] * (len(self.header) - 1)])
         table = "\n".join(f"| {line} |" for line in [header, rule, *body])
         facts = "; ".join(f"{name}: {value}" for name, value in self.facts)
-        closing = [_literal(text) for text in (facts, *self.notes) if text]
-        return "\n\n".join([f"**{_literal(self.title)}**", table, *closing])
+        closing = [markdown_literal(text) for text in (facts, *self.notes) if text]
+        return "\n\n".join([f"**{markdown_literal(self.title)}**", table, *closing])
 
 
 def _html_row(cells: Sequence[str], tag: str) -> str:
@@ -86,5 +88,6 @@ def _html_row(cells: Sequence[str], tag: str) -> str:
     return f'<tr style="background:none">{html}</tr>'
 
 
-def _literal(text: str) -> str:
+def markdown_literal(text: str) -> str:
+    """A user's text on one line, with nothing left that Markdown would interpret."""
     return re.sub(r"([\\`*_{}\[\]<>|$&#~])", r"\\\1", " ".join(text.split()))

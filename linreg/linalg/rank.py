@@ -1,0 +1,100 @@
+"""Which columns depend on which (chapter 4).
+
+Columns are judged in units of their own norm, as they were given, because that is the scale of
+their rounding errors. They are dependent if a combination of them, with coefficients of norm 1,
+is shorter than ``TOLERANCE``.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from linreg.inputs import Array, listed
+
+# Rounding leaves dependent columns about 1e-16 apart, or 1e-15 if they were saved to 15 digits.
+TOLERANCE = 3e-14
+
+
+class DependentColumns(ValueError):
+    """The least-squares weights are not unique.
+
+    Attributes
+    ----------
+    built_from : dict
+        For each redundant column, the earlier columns of which it is a combination (with the
+        intercept, if any). A constant column is built from none.
+    redundant : tuple of str
+        The columns whose removal restores full rank.
+    columns : tuple of str
+        Every column involved.
+    """
+
+    def __init__(self, message: str, built_from: Mapping[str, Sequence[str]] | None = None) -> None:
+        super().__init__(message)
+        self.built_from = dict(built_from or {})
+        self.redundant = tuple(self.built_from)
+        sources = [name for names in self.built_from.values() for name in names]
+        self.columns = tuple(dict.fromkeys([*sources, *self.redundant]))
+
+
+def dependence_error(
+    built_from: Mapping[str, Sequence[str]], n: int, d: int, intercept: bool
+) -> DependentColumns:
+    """An error that names the dependent columns and says what to do."""
+    if n < d:
+        reasons = [f"{d} parameters need at least {d} rows, and X has {n}"]
+    else:
+        alone = "is constant, like the intercept" if intercept else "is all zeros"
+        also = " (with a constant, perhaps)" if intercept else ""
+        reasons = [
+            f"{name!r} is a combination of {listed(sources)}{also}"
+            if sources
+            else f"{name!r} {alone}"
+            for name, sources in list(built_from.items())[:5]
+        ]
+    return DependentColumns(
+        f"The columns of X are linearly dependent, so the weights are not unique: "
+        f"{'; '.join(reasons)}. Drop {listed(list(built_from))}, or use min_norm or ridge.",
+        built_from,
+    )
+
+
+def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[list[int], Array]:
+    """Gram–Schmidt on the columns in ``order``, passing over any that those before it explain.
+
+    Returns the columns kept, and T of shape (d, rank) such that AT has orthonormal columns.
+    """
+    most = min(A.shape)
+    Q, T = np.zeros((most, len(A))), np.zeros((most, most))
+    kept: list[int] = []
+    for j in order:
+        k = len(kept)
+        if k == most:
+            break
+        if norms[j] == 0:
+            continue
+        rest, along = A[:, j] / norms[j], np.zeros(k)
+        for _ in range(2):  # the second pass removes what the first one's rounding left
+            overlap = Q[:k] @ rest
+            rest = rest - overlap @ Q[:k]
+            along += overlap
+        combination = np.append(-(T[:k, :k] @ along), 1.0)  # of the columns, that equals `rest`
+        length = np.sqrt(rest @ rest)
+        if length > TOLERANCE * np.sqrt(combination @ combination):
+            Q[k], T[: k + 1, k] = rest / length, combination / length
+            kept.append(j)
+    rank = len(kept)
+    full = np.zeros((A.shape[1], rank))
+    full[kept] = T[:rank, :rank] / norms[kept, None]
+    return kept, full
+
+
+def combinations(A: Array, norms: Array, kept: list[int], T: Array) -> Array:
+    """K of shape (rank, d) with A = A[:, kept] K, and exact zeros where a column plays no part."""
+    units = np.where(norms > 0, norms, 1.0)
+    scaled_T = T[kept] * units[kept, None]
+    K = scaled_T @ ((A @ T).T @ (A / units))
+    noise = TOLERANCE / 10 * np.outer(np.linalg.norm(scaled_T, axis=1), np.linalg.norm(K, axis=0))
+    K[np.abs(K) < np.minimum(noise, 1e-10)] = 0
+    K[:, kept] = np.eye(len(kept))
+    return K * units / units[kept, None]
