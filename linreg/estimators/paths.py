@@ -1,0 +1,208 @@
+"""How the weights move as the penalty changes (chapters 12 to 14)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from linreg.display import Display
+from linreg.estimators.penalised import LARGEST_PENALTY, training_set
+from linreg.estimators.summary import Summary, format_number
+from linreg.inputs import (
+    MAX_VALUES,
+    Array,
+    Data,
+    check_number,
+    read_data,
+    read_new_rows,
+    read_only,
+    read_vector,
+)
+from linreg.solvers.path import default_lams
+from linreg.solvers.training import Training
+
+MOST_LAMS = 100_000
+ROWS_SHOWN = 7
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Path(Display):
+    r"""The fits with :math:`\lambda_1 = m\lambda` and :math:`\lambda_2 = (1 - m)\lambda`.
+
+    Attributes
+    ----------
+    lams : ndarray of shape (L,)
+        The values of λ, in the order given. The default grid falls.
+    coefs : ndarray of shape (L, p)
+        A row of weights for each λ, in the data's units.
+    intercepts : ndarray of shape (L,)
+    mix : float
+        The share m: 1 for the lasso and 0 for ridge.
+    names : tuple of str
+        The features, in the order of the columns of ``coefs``.
+    scales : ndarray of shape (p,)
+        ``coefs * scales`` are the weights that were penalised: the standard deviations under
+        ``standardize=True``, and otherwise ones.
+
+    Examples
+    --------
+    >>> lasso_path([-1, 0, 1], [1, 3, 5], lams=[8, 4])
+    Lasso path
+    λ  features kept  largest weight
+    8              0               0
+    4              1               1
+    values of λ: 2
+    """
+
+    lams: Array
+    coefs: Array
+    intercepts: Array
+    mix: float
+    names: tuple[str, ...]
+    named: bool
+    scales: Array
+
+    def __post_init__(self) -> None:
+        for array in (self.lams, self.coefs, self.intercepts, self.scales):
+            if not np.isfinite(read_only(array)).all():
+                raise ValueError("The weights overflow in these units. Rescale X or y.")
+
+    def predict(self, X: Any) -> Array:
+        """The predictions for m new rows, a column for each λ; shape (m, L)."""
+        rows = read_new_rows(X, self.names, self.named)
+        with np.errstate(over="ignore", invalid="ignore"):
+            predictions = self.intercepts + rows @ self.coefs.T
+        if not np.isfinite(predictions).all():
+            raise ValueError("The predictions overflow.")
+        return predictions
+
+    def to_html(self) -> str:
+        return self._overview().to_html()
+
+    def to_markdown(self) -> str:
+        return self._overview().to_markdown()
+
+    def __repr__(self) -> str:
+        return repr(self._overview())
+
+    def _overview(self) -> Summary:
+        count = len(self.lams)
+        shown = np.linspace(0, count - 1, min(count, ROWS_SHOWN)).round().astype(int)
+        rows = [
+            (format_number(lam, 4), f"{np.count_nonzero(w):,}", format_number(np.abs(w).max(), 4))
+            for lam, w in zip(self.lams[shown], self.coefs[shown], strict=True)
+        ]
+        header = ("λ", "features kept", "largest weight")
+        title = f"{method_name(self.mix)} path"
+        return Summary(title, header, rows, [("values of λ", f"{count:,}")])
+
+
+def ridge_path(
+    X: Any, y: Any, lams: Any = None, *, intercept: bool = True, standardize: bool = False
+) -> Path:
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|^2` for each λ.
+
+    Parameters
+    ----------
+    X, y, intercept, standardize
+        As for :func:`~linreg.ridge`.
+    lams : array-like of shape (L,), optional
+        Penalties, in any order. By default, 100 that fall by a constant factor from a fit with
+        next to no weights to one that is hardly penalised.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> ridge_path([-1, 0, 1], [1, 3, 5], lams=[0, 2, 6]).coefs.ravel()
+    array([2. , 1. , 0.5])
+    """
+    return elastic_net_path(X, y, lams, mix=0, intercept=intercept, standardize=standardize)
+
+
+def lasso_path(
+    X: Any, y: Any, lams: Any = None, *, intercept: bool = True, standardize: bool = False
+) -> Path:
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|_1` for each λ.
+
+    The arguments are those of :func:`ridge_path`. The default grid starts at
+    :math:`\lambda_{\max} = 2\max_j|X_j^\top y|`, the least λ at which every weight is zero.
+
+    Examples
+    --------
+    >>> lasso_path([-1, 0, 1], [1, 3, 5], lams=[8, 4, 2]).coefs.ravel()
+    array([0. , 1. , 1.5])
+    """
+    return elastic_net_path(X, y, lams, mix=1, intercept=intercept, standardize=standardize)
+
+
+def elastic_net_path(
+    X: Any,
+    y: Any,
+    lams: Any = None,
+    *,
+    mix: float = 0.5,
+    intercept: bool = True,
+    standardize: bool = False,
+) -> Path:
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\,(m\|w\|_1 + (1 - m)\|w\|^2)` for each λ.
+
+    ``mix`` is m, from 0 (ridge) to 1 (the lasso); the other arguments are those of
+    :func:`ridge_path`. One penalty grows with the weights and the other with their squares, so
+    what a given mix does depends on the units of y. It is best read with y of spread near 1.
+
+    Examples
+    --------
+    >>> elastic_net_path([-1, 0, 1], [1, 3, 5], lams=[16, 4], mix=0.5).coefs.ravel()
+    array([0.  , 0.75])
+    """
+    mix = check_number(mix, "mix", low=0, high=1)
+    data = read_data(X, y)
+    training = training_set(data, intercept, standardize)
+    grid = default_lams(training.problem.gram, mix) if lams is None else read_lams(lams, data)
+    return trace_path(data, training, grid, mix)
+
+
+def trace_path(data: Data, training: Training, lams: Array, mix: float) -> Path:
+    """The path for arguments that have been checked.
+
+    >>> data = read_data([-1, 1], [0, 4])
+    >>> trace_path(data, training_set(data, True, False), np.array([2.0]), mix=0).coefs
+    array([[1.]])
+    """
+    intercepts, coefs = training.fit(mix * lams, (1 - mix) * lams)
+    scale = training.problem.scale
+    return Path(
+        lams=lams,
+        coefs=coefs,
+        intercepts=intercepts,
+        mix=mix,
+        names=data.names,
+        named=data.named,
+        scales=np.where(np.isfinite(scale), scale, np.ones(len(data.names))),
+    )
+
+
+def read_lams(lams: Any, data: Data) -> Array:
+    """A checked copy of a caller's penalties.
+
+    >>> read_lams([1, 10], read_data([1, 2], [1, 2]))
+    array([ 1., 10.])
+    """
+    most = min(MOST_LAMS, MAX_VALUES // len(data.names))
+    if hasattr(lams, "__len__") and getattr(lams, "ndim", 1) and not 0 < len(lams) <= most:
+        raise ValueError(f"lams must hold from 1 to {most:,} values, not {len(lams):,}.")
+    values = read_vector(lams, "lams")
+    check_number(values.min(), "Each of lams", low=0, high=LARGEST_PENALTY)
+    return values
+
+
+def method_name(mix: float) -> str:
+    """What the estimator with this mix is called.
+
+    >>> method_name(0), method_name(0.5)
+    ('Ridge', 'Elastic net')
+    """
+    return "Ridge" if mix == 0 else "Lasso" if mix == 1 else "Elastic net"

@@ -1,0 +1,77 @@
+r"""The lasso as chapter 13 solves it by hand: two iterations built on the soft threshold.
+
+Both minimise :math:`F(w) = \|y - Xw\|^2 + \lambda\|w\|_1` with no intercept, so centre X and y
+first. They run for ever and check nothing as they go; take what you need with
+``itertools.islice``. For an answer rather than a lesson, use :func:`linreg.lasso`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linreg.inputs import Array, check_number, read_data
+
+
+def soft_threshold(z: ArrayLike, tau: ArrayLike) -> Array:
+    r""":math:`S_\tau(z) = \operatorname{sign}(z)\max(|z| - \tau, 0)`, entry by entry.
+
+    It moves z towards 0 by τ ≥ 0, and stops there.
+
+    >>> soft_threshold([-3, -0.5, 0.5, 3], 1)
+    array([-2.,  0.,  0.,  2.])
+    """
+    z, tau = np.asarray(z, dtype=np.float64), np.asarray(tau, dtype=np.float64)
+    if np.isnan(z).any() or not (tau >= 0).all():
+        raise ValueError("z must have no missing values, and tau must be at least 0.")
+    return z - np.clip(z, -tau, tau)
+
+
+def coordinate_descent(X: Any, y: Any, lam: float) -> Iterator[Array]:
+    r"""Set :math:`w_j \leftarrow S_{\lambda/2}(X_j^\top r_j)/\|X_j\|^2` for each j in turn.
+
+    Here :math:`r_j` is the residual with column j left out. X has shape (n, p) and y shape (n,).
+    Yields w, of shape (p,): first zeros, then after each sweep over the columns.
+
+    >>> from itertools import islice
+    >>> list(islice(coordinate_descent([[1, 0], [0, 1]], [3, 0.5], lam=2), 2))
+    [array([0., 0.]), array([2., 0.])]
+    """
+    X, y, lam = _read(X, y, lam)
+    w, residuals = np.zeros(X.shape[1]), y.copy()
+    while True:
+        yield w.copy()
+        for j, column in enumerate(X.T):
+            if column.any():
+                partial = residuals + w[j] * column
+                w[j] = soft_threshold(column @ partial, lam / 2) / (column @ column)
+                residuals = partial - w[j] * column
+
+
+def proximal_gradient(X: Any, y: Any, lam: float, step: float | None = None) -> Iterator[Array]:
+    r"""Repeat :math:`w \leftarrow S_{\eta\lambda}(w + 2\eta X^\top(y - Xw))`.
+
+    X has shape (n, p) and y shape (n,). The step η is by default :math:`1/(2\mu_{\max})`, the
+    longest for which chapter 13 proves convergence; one that is too long diverges, and ends in
+    a ``ValueError`` when the weights overflow. Yields w, of shape (p,), starting with zeros.
+
+    >>> from itertools import islice
+    >>> list(islice(proximal_gradient([[1, 0], [0, 1]], [3, 0.5], lam=2, step=0.25), 3))
+    [array([0., 0.]), array([1., 0.]), array([1.5, 0. ])]
+    """
+    X, y, lam = _read(X, y, lam)
+    if step is None:
+        step = 1 / (2 * float(np.linalg.norm(X, 2)) ** 2) if X.any() else 1.0
+    step = check_number(step, "step", low=0, strict=True)
+    w = np.zeros(X.shape[1])
+    while np.isfinite(w).all():
+        yield w.copy()
+        gradient = -2 * X.T @ (y - X @ w)
+        w = soft_threshold(w - step * gradient, step * lam)
+    raise ValueError(f"The weights overflowed: the step {step:g} is too long.")
+
+
+def _read(X: Any, y: Any, lam: float) -> tuple[Array, Array, float]:
+    data = read_data(X, y)
+    return data.X, data.y, check_number(lam, "lam", low=0)

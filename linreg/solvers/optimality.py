@@ -1,0 +1,39 @@
+r"""The optimality conditions of chapters 13 and 14, which every sparse answer has to pass.
+
+With the *pull* :math:`g = X^\top(y - Xw) - \lambda_2 w`, the weights are optimal exactly when
+:math:`g_j = (\lambda_1/2)\operatorname{sign} w_j` wherever :math:`w_j \ne 0`, and
+:math:`|g_j| \le \lambda_1/2` elsewhere.
+"""
+
+import numpy as np
+
+from linreg.inputs import Array
+from linreg.solvers.gram import Squares
+
+# Solvers stop when what is left could be rounding error: this share of the terms that cancel in g.
+ROUNDING = 1e-14
+# Weights whose terms are this many times the size of y leave fewer than 8 digits in g.
+MOST_CANCELLATION = 1e7
+
+
+def violations(pull: Array, w: Array, half_lam1: Array | float) -> Array:
+    """By how much each weight misses its condition; negative where a zero has room to spare.
+
+    >>> violations(np.array([1.0, 0.25, -3.0]), np.array([2.0, 0.0, 0.0]), half_lam1=1.0)
+    array([ 0.  , -0.75,  2.  ])
+    """
+    return np.abs(pull - half_lam1 * np.sign(w)) - half_lam1 * (w == 0)
+
+
+def tolerances(squares: Squares, w: Array) -> Array:
+    r"""The violation allowed to each weight, never more than :math:`10^{-9}\|X_j\|\|y\|`.
+
+    Each column is judged in its own units, so a large column cannot hide a small one's error.
+
+    >>> from linreg.solvers.gram import Gram
+    >>> tolerances(Gram(np.diag([1.0, 100.0]), np.ones(2), total=1.0), np.zeros(2))
+    array([1.e-14, 1.e-13])
+    """
+    length = squares.total**0.5
+    share = np.minimum(ROUNDING * (length + np.abs(w) @ squares.norms), 1e-9 * length)
+    return share[..., None] * squares.norms

@@ -1,0 +1,62 @@
+"""A training set, in whichever form makes its penalised fits quick and accurate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from types import EllipsisType
+
+import numpy as np
+
+from linreg.inputs import Array
+from linreg.solvers.gram import Gram, Mask
+from linreg.solvers.moments import Moments
+from linreg.solvers.path import solve_path
+from linreg.solvers.problem import Problem
+from linreg.solvers.ridge import is_well_conditioned
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The rows to fit, and how to centre and scale them.
+
+    Examples
+    --------
+    >>> training = Training(np.array([[-1.0], [1.0]]), np.array([1.0, 9.0]), True, False)
+    >>> training.fit(lam1s=np.array([8.0]), lam2s=np.array([2.0]))
+    (array([5.]), array([[1.]]))
+    """
+
+    X: Array
+    y: Array
+    intercept: bool
+    standardize: bool
+    rows: Mask | EllipsisType = ...  # all of them
+    moments: Moments | None = None  # of those rows, if the caller has them already
+
+    @cached_property
+    def problem(self) -> Problem:
+        """By the Gram matrix if there are more rows than columns, and otherwise by the columns."""
+        moments = self.moments
+        if moments is None:
+            if len(self.y[self.rows]) <= self.X.shape[1]:
+                return self.by_columns
+            moments = Moments.of(self.X[self.rows], self.y[self.rows])
+        return moments.problem(intercept=self.intercept, standardize=self.standardize)
+
+    @cached_property
+    def by_columns(self) -> Problem:
+        """By the columns, which keep the digits that forming a Gram matrix loses (chapter 5)."""
+        X, y = self.X[self.rows], self.y[self.rows]
+        return Problem.of_columns(X, y, intercept=self.intercept, standardize=self.standardize)
+
+    def fit(self, lam1s: Array, lam2s: Array) -> tuple[Array, Array]:
+        """The intercepts (L,) and the coefficients (L, p), in the data's units."""
+        gram, smooth = self.problem.gram, lam1s == 0
+        weights = np.empty((len(lam1s), self.X.shape[1]))
+        delicate = np.zeros(len(lam1s), dtype=bool)
+        if isinstance(gram, Gram) and smooth.any():
+            delicate = smooth & (not is_well_conditioned(gram, lam2s[smooth].min()))
+        if delicate.any():
+            weights[delicate] = solve_path(self.by_columns.gram, lam1s[delicate], lam2s[delicate])
+        if not delicate.all():
+            weights[~delicate] = solve_path(gram, lam1s[~delicate], lam2s[~delicate])
+        return self.problem.in_data_units(weights)
