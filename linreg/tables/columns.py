@@ -59,16 +59,19 @@ def read_column(column: pd.Series, context: Context, known: ColumnType | None = 
     """Convert a column to the ``known`` type, or else to the one that its cells suggest."""
     kind = known.kind if known else None
     if holds_numbers(column) and kind in (None, "number", "date"):
-        numbers = column.to_numpy(float, na_value=np.nan)
+        numbers = column.to_numpy(float, na_value=np.nan, copy=column.dtype != np.float64)
         if known and known.unit == "%":
             _check_percentages(column, numbers, known, context.noun)
-        return _finish_numbers(Column(numbers, ColumnType("number")), column, context, kind)
+        read = _finish_numbers(Column(numbers, ColumnType("number")), column, context, kind)
+        # Handing on the Series itself lets pandas share its memory until someone writes to it.
+        untouched = read.values is numbers and column.dtype == np.float64
+        return replace(read, values=column) if untouched else read
     if column.dtype.kind == "M" and kind in (None, "date"):
         remarks = ("Times were converted to UTC.",) if column.dt.tz else ()
         naive = column.dt.tz_convert(None) if column.dt.tz else column
-        return Column(naive.to_numpy("datetime64[us]"), ColumnType("date"), remarks)
+        return Column(naive.to_numpy("datetime64[us]", copy=True), ColumnType("date"), remarks)
     if column.dtype.kind == "m" and kind in (None, "number"):
-        days = (column / pd.Timedelta(days=1)).to_numpy()
+        days = (column / pd.Timedelta(days=1)).to_numpy(copy=True)
         return Column(days, ColumnType("number"), ("Durations were read as days.",))
     if column.dtype.kind == "c":
         raise TableError(f"Column {quote(column.name)} holds complex numbers.")

@@ -70,7 +70,7 @@ def find_layout(rows: list[list[str]], lines: list[int], header_line: int | None
         if header_line is None:
             remedy = f"If it is the header, pass header_line={lines[top]}."
             notes.append(Note(f"Read line {lines[top]} as data: it holds numbers. {remedy}"))
-    elif len(below) > 1 and _is_units(rows[below[0]], numeric):
+    elif len(below) > 1 and _is_units([rows[i] for i in below], numeric):
         start = below[0] + 1
         units = listing(list(filter(None, rows[below[0]])), quoted=True)
         notes += skipped([lines[below[0]]], f"units or labels under the header ({units})")
@@ -141,7 +141,10 @@ def _is_data(row: list[str], numeric: list[int]) -> bool:
     return len(cells) == 1 or cells != [str(j) for j in range(len(cells))]
 
 
-def _is_units(row: list[str], numeric: list[int]) -> bool:
-    """Whether a row has words in place of numbers, and no number at all."""
-    words = sum(not is_missing(row[j]) for j in numeric)
-    return _is_name_row(row) and words > 0
+def _is_units(rows: list[list[str]], numeric: list[int]) -> bool:
+    """Whether the first row has words in place of numbers, and nothing like the rows below."""
+    first, *rest = rows
+    if not _is_name_row(first) or all(is_missing(first[j]) for j in numeric):
+        return False
+    worded = [j for j, cell in enumerate(first) if j not in numeric and not is_missing(cell)]
+    return not any(row[j] == first[j] for row in rest for j in worded)

@@ -233,7 +233,9 @@ def _typed(grid: Grid, options: ReadOptions, training: Schema | None = None) -> 
     read = {name: columns[name] for name in names if name in columns}
     remarks = [Note(text, name) for name, column in read.items() for text in column.remarks]
     return Table(
-        data=pd.DataFrame({name: c.values for name, c in read.items()}, grid.cells.index),
+        data=pd.DataFrame(
+            {name: c.values for name, c in read.items()}, grid.cells.index, copy=False
+        ),
         names=names,
         problems={name: str(error) for name, error in errors.items()},
         notes=tuple(dict.fromkeys(grid.notes + remarks)),

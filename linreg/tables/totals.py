@@ -103,7 +103,7 @@ def _arithmetic(
 
 def unlabelled_total(cells: pd.DataFrame) -> Mask:
     """The last row, if it has no words, and its numbers are all sums of the columns above."""
-    nothing, matches = mask_at(len(cells), []), 0
+    nothing, summed = mask_at(len(cells), []), []
     row = row_texts(cells, -1)
     if len(cells) < 5 or not all(is_missing(cell) or is_value(cell) for cell in row):
         return nothing
@@ -112,7 +112,9 @@ def unlabelled_total(cells: pd.DataFrame) -> Mask:
             column = _numbers(cells[name])
             if not np.isclose(column[-1], np.nansum(column[:-1]), rtol=1e-6, atol=0):
                 return nothing
-            matches += bool(np.count_nonzero(np.nan_to_num(column[:-1])) > 2)
-    # A lone match may be chance, unless the rest of the row was left blank.
-    enough = matches >= (1 if "" in row else 2)
-    return mask_at(len(cells), [-1]) if enough else nothing
+            parts = np.nan_to_num(column[:-1])
+            summed += [parts / np.abs(parts).max()] if np.count_nonzero(parts) > 2 else []
+    # One match may be chance, as in x = 1, 2, 3, 4, 10, and y = 2x would only repeat it.
+    # It is enough only if the rest of the row was left blank.
+    matches = np.linalg.matrix_rank(np.array(summed)) if summed else 0
+    return mask_at(len(cells), [-1]) if matches >= (1 if "" in row else 2) else nothing

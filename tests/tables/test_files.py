@@ -111,6 +111,12 @@ def test_a_summary_needs_more_than_its_label(labels, values, kept):
     assert ("a summary of other rows" in repr(table)) == (kept != labels)
 
 
+def test_data_that_only_resemble_totals_or_units_are_kept(read):
+    assert len(read("x,y\n1,2\n2,4\n3,6\n4,8\n10,20\n").data) == 5
+    assert len(read("g,y\nlow,ask\nhigh,2\nlow,4\nhigh,5\n").data) == 4
+    assert len(read("x,y\n1,7\n2,4\n3,6\n4,8\n10,25\n").data) == 4
+
+
 def test_a_short_row_is_mentioned(read):
     assert "too few cells on line 3;" in repr(read("a,b,c\n1,2,3\n4,5\n6,7,\n"))
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import unicodedata
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -173,6 +174,28 @@ def test_a_workbook_keeps_its_row_numbers_merged_cells_and_errors(tmp_path):
         read_table(path, sheet="Other")
     with pytest.raises(TableError, match="empty"):
         read_table(workbook(path, Empty=[]))
+
+
+def test_opendocument(tmp_path):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    rows = "".join(f"<table:table-row>{cell(x)}{cell(x / 2)}</table:table-row>" for x in (3, 4))
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
+    assert read_table(tmp_path / "a.ods").data.to_numpy().tolist() == [[3, 1.5], [4, 2]]
+
+
+def test_a_table_and_its_source_do_not_see_each_others_edits():
+    frame = EXPECTED.astype({"price": "Float64"}).set_axis([0, 0, 1, 1, 2, 2])
+    before = frame.copy()
+    first, second = read_table(frame), read_table(frame)
+    for j in range(len(NAMES)):
+        first.data.iloc[0, j] = first.data.iloc[1, j]
+    pd.testing.assert_frame_equal(frame, before)
+    for j in range(len(NAMES)):
+        frame.iloc[0, j] = frame.iloc[1, j]
+    assert_is_the_table(second)
 
 
 def test_ames_agrees_with_pandas_and_keeps_the_category_none(reference_data):
