@@ -172,22 +172,21 @@ def _survey(Z: Array, y: Array, blur: Array, names: tuple[str, ...]) -> Bowl:
     # Curvature that rounding in the data could account for does not count.
     certain = hessian - np.diag(2 * np.minimum(np.abs(blur), 1) ** 2)
     flattest, steepest = np.linalg.eigvalsh(certain)[[0, -1]].tolist()
-    if flattest > max(steepest, 2) / LARGEST_CONDITION:
+    too_flat = max(steepest, 2) / LARGEST_CONDITION  # a column by itself has curvature 2
+    if flattest > too_flat:
         return Bowl(Z, y, hessian, flattest, steepest)
 
+    if (alone := certain.diagonal()).min() <= too_flat:
+        name = names[alone.argmin()]
+        raise NotConverged(f"Column {name!r} is constant, so nothing settles its weight. Drop it.")
     curvatures, directions = np.linalg.eigh(certain)
-    flat = curvatures <= max(curvatures[0], max(steepest, 2) / LARGEST_CONDITION)
+    flat = curvatures <= max(curvatures[0], too_flat)
     shares = np.linalg.norm(directions[:, flat], axis=1)
     culprits = [name for name, share in zip(names, shares, strict=True) if share > 1e-4]
-    if len(culprits) == 1:
-        raise NotConverged(
-            f"Column {listed(culprits)} is constant, so the cost does not settle its weight. "
-            "Drop it."
-        )
     raise NotConverged(
-        f"Columns {listed(culprits)} are constant, dependent or nearly dependent, so the cost is "
-        "too flat for descent to settle their weights. Drop the redundant ones, or use ols (if "
-        "they are only nearly dependent), min_norm or ridge."
+        f"Columns {listed(culprits)} are dependent or nearly so, and the cost is too flat for "
+        "descent to settle their weights. Drop the redundant ones, or use ols (if they are only "
+        "nearly dependent), min_norm or ridge."
     )
 
 

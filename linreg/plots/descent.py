@@ -66,8 +66,8 @@ def path(ax: Axes, iterates: Any, color: str = FIT, **style: Any) -> None:
     if iterates.ndim != 2 or iterates.shape[1] != 2:
         raise ValueError(f"A path needs two weights in each row, but has shape {iterates.shape}.")
     marker = "o" if len(iterates) <= MOST_DOTS else ""
-    style = {"linewidth": 1.3, "markersize": 3.5, "marker": marker} | style
-    ax.plot(*iterates.T, color=color, **style)
+    defaults: dict[str, Any] = {"linewidth": 1.3, "markersize": 3.5, "marker": marker}
+    ax.plot(*iterates.T, color=color, **(defaults | style))
     ax.plot(*iterates[0], "o", color=color, markersize=8, markerfacecolor="none")
 
 
