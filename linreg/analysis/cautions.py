@@ -1,0 +1,176 @@
+"""What a reader must know before trusting the figures, each with what to do about it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from linreg.analysis.comparison import MEAN, PENALISED
+from linreg.analysis.intervals import errors_needed
+from linreg.analysis.study import Study
+from linreg.analysis.weights import LEVEL
+from linreg.estimators.summary import format_number
+from linreg.prose import pct
+from linreg.tables import Table
+from linreg.tables.messages import listing, quote
+
+
+def cautions(study: Study, table: Table) -> list[str]:
+    """The warnings that apply, as plain sentences, the gravest first."""
+    return [
+        *study.selection.warnings,
+        *_on_the_model(study),
+        *_on_the_target(study),
+        *_on_the_rows(study, table),
+        *_on_the_folds(study, table),
+        *_on_the_intervals(study),
+    ]
+
+
+def is_exact(study: Study) -> bool:
+    """Whether the held-out errors are only rounding, in which no pattern means anything."""
+    return bool(study.scores.rmse[study.main] <= 1e-9 * study.scores.rmse[MEAN])
+
+
+def _held_out_errors(study: Study) -> np.ndarray:
+    return study.actual - study.comparison.predicted[study.main]
+
+
+def _on_the_model(study: Study) -> Iterator[str]:
+    n, p = study.prepared.X.shape
+    rmse = study.scores.rmse
+    if study.prepared.least_squares is None:
+        yield (
+            f"Least squares has no unique solution: there are {p:,} terms and an intercept, but "
+            f"only {n - study.copies:,} distinct rows. The fit is ridge, with λ chosen by "
+            "cross-validation; “least squares” in the comparison is the minimum-norm solution."
+        )
+    elif n == p + 1:
+        yield "The fit has as many weights as rows, so it passes through them all and proves nothing."
+    if rmse[study.main] >= 0.99 * rmse[MEAN]:
+        yield f"On held-out rows {study.main} does no better than guessing the mean."
+    best = rmse[list(PENALISED)].idxmin()
+    if (
+        rmse[best] < 0.95 * rmse[study.main]
+        and rmse[best] < 0.99 * rmse[MEAN]
+        and not is_exact(study)
+    ):
+        yield (
+            f"The held-out error of {best} is {pct(1 - rmse[best] / rmse[study.main])} smaller than "
+            f'that of {study.main}. To predict with it, pass model="{best}" to predict.'
+        )
+
+
+def _on_the_target(study: Study) -> Iterator[str]:
+    y, name = study.selection.target, quote(study.request.target)
+    if ((y == y.min()) | (y == y.max())).all():
+        yield (
+            f"{name} takes only two values. A line can estimate the share of each, but may pass "
+            "beyond them, and its intervals say little; logistic regression suits such a target."
+        )
+        return
+    for end, word, rest in (
+        (y.max(), "largest", y[y < y.max()]),
+        (y.min(), "smallest", y[y > y.min()]),
+    ):
+        count, inner = len(y) - len(rest), np.sort(rest if word == "smallest" else -rest)
+        # A pile-up, rather than coarse values: few of the next rows along share any one value.
+        neighbours = np.unique(inner[: 2 * count], return_counts=True)[1]
+        if count >= max(10, len(y) / 100) and count > 3 * neighbours.max():
+            yield (
+                f"{count:,} rows ({pct(count / len(y), 1)}) have exactly the {word} value of {name}, "
+                f"{_plain(end)}. If it was cut off there, the weights are pulled towards zero and "
+                "predictions near that value cannot be trusted."
+            )
+    if study.request.log or y.min() <= 0 or is_exact(study):
+        return
+    predicted, sizes = study.comparison.predicted[study.main], np.abs(_held_out_errors(study))
+    low, _, high = np.array_split(sizes[np.argsort(predicted, kind="stable")], 3)
+    if len(low) >= 20 and np.median(high) > 1.5 * np.median(low) > 0:
+        yield (
+            f"Errors are {np.median(high) / np.median(low):.1f} times as large for the highest third "
+            f"of the predictions as for the lowest, and {name} is positive. Try log=True, and "
+            "compare the held-out errors."
+        )
+    if negative := np.count_nonzero(predicted < 0):
+        yield (
+            f"{name} is always positive, but the held-out prediction is negative for {negative:,} "
+            "of the rows. With log=True it cannot be."
+        )
+
+
+def _plain(value: float) -> str:
+    return f"{value:,.0f}" if value % 1 == 0 and abs(value) < 1e15 else format_number(value)
+
+
+def _on_the_rows(study: Study, table: Table) -> Iterator[str]:
+    rows, lost = study.selection.features, len(study.selection.rows_left_out)
+    if lost > len(rows) / 20:
+        yield (
+            f"{lost:,} of {lost + len(rows):,} rows could not be used. If they differ from the "
+            "rest, the fit does not describe them."
+        )
+    squares = _held_out_errors(study) ** 2
+    if len(squares) >= 100 and not is_exact(study):
+        worst = np.argsort(-squares, kind="stable")[:3]
+        if (share := squares[worst].sum() / squares.sum()) > 0.1 + 30 / len(squares):
+            yield (
+                f"Three rows make {pct(share)} of the held-out squared error "
+                f"({table.place(rows.index[study.comparison.rows[worst]])}). Check them, and compare "
+                "models by the median error too."
+            )
+    counters = [
+        encoder.column
+        for encoder in study.prepared.recipe.used
+        if _counts_rows(rows[encoder.column]) and encoder.column != study.request.time
+    ]
+    if counters and rows.shape[1] > 1 and study.request.features is None:
+        yield (
+            f"{listing(counters, quoted=True)} goes up by one with each row. If it only numbers "
+            "the rows, name it in exclude=[...]."
+        )
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    return values.dtype == float and len(values) >= 20 and bool((np.diff(values) == 1).all())
+
+
+def _on_the_folds(study: Study, table: Table) -> Iterator[str]:
+    if study.request.fold_columns or is_exact(study):
+        return
+    errors = pd.Series(_held_out_errors(study)).rank()
+    if len(errors) >= 50 and errors.nunique() > 2:
+        likeness = errors.autocorr()
+        if likeness > max(0.25, 3 / np.sqrt(len(errors))):
+            yield (
+                f"Neighbouring rows have similar errors (rank correlation {likeness:.2f}). Unless "
+                "the table is merely sorted by the target, they share a place, time or source: "
+                "shuffled folds then understate the error for a new one, and the weights' "
+                "intervals are too narrow. Pass group= or time=."
+            )
+    rows = study.selection.features
+    if dates := [name for name in rows if table.kinds[name] == "date"]:
+        yield (
+            "Shuffled folds predict the past from the future. To measure the error of a forecast, "
+            f"pass time={quote(dates[0])}."
+        )
+
+
+def _on_the_intervals(study: Study) -> Iterator[str]:
+    intervals = study.model().intervals
+    units = min(intervals.units, len(intervals.scores))
+    if units < errors_needed(LEVEL):
+        what = "groups" if study.request.group else "held-out rows"
+        yield (
+            f"{units} {what} are too few to show the tails of the errors, so the prediction "
+            "intervals lean on a normal distribution, and the ranking of the models is rough."
+        )
+    elif not is_exact(study):
+        coverage = intervals.coverage(LEVEL)
+        short = coverage[coverage.inside < LEVEL - 0.02 - 3 * np.sqrt(0.05 / coverage.rows)]
+        if len(short):
+            yield (
+                f"The {pct(LEVEL)} prediction intervals held only {pct(short.inside.iloc[0])} of "
+                f"held-out rows ({short.index[0]}). The errors differ from fold to fold, so expect "
+                "the same of new rows."
+            )

@@ -1,0 +1,115 @@
+"""Headings, paragraphs and tables of plain text, each escaped for the form that it is shown in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linreg.display import Display, escape
+from linreg.estimators.summary import markdown_literal
+
+_RULE = "1px solid rgba(128,128,128,.35)"
+
+
+@dataclass(frozen=True)
+class Heading(Display):
+    text: str
+
+    def to_html(self) -> str:
+        # Not an <h2>, which would join the outline of the notebook or chapter around it.
+        return (
+            '<div role="heading" aria-level="2" style="font-size:1.2em;font-weight:600;'
+            f'margin:1.3em 0 .4em">{escape(self.text)}</div>'
+        )
+
+    def to_markdown(self) -> str:
+        return f"**{markdown_literal(self.text)}**"
+
+
+@dataclass(frozen=True)
+class Paragraph(Display):
+    text: str
+
+    def to_html(self) -> str:
+        return f'<p style="margin:.5em 0">{escape(self.text)}</p>'
+
+    def to_markdown(self) -> str:
+        return markdown_literal(self.text)
+
+
+@dataclass(frozen=True)
+class Bullets(Display):
+    items: Sequence[str]
+
+    def to_html(self) -> str:
+        items = "".join(f'<li style="margin:.3em 0">{escape(item)}</li>' for item in self.items)
+        return f'<ul style="margin:.5em 0;padding-left:1.3em">{items}</ul>' if items else ""
+
+    def to_markdown(self) -> str:
+        return "\n".join(f"- {markdown_literal(item)}" for item in self.items)
+
+
+@dataclass(frozen=True)
+class Grid(Display):
+    """A table. ``layout`` has a letter for each column: t for text that wraps, n for numbers."""
+
+    header: Sequence[str]
+    layout: str
+    rows: Sequence[Sequence[str]]
+
+    def to_html(self) -> str:
+        def row(cells: Sequence[str], tag: str) -> str:
+            styles = {"t": "left;min-width:6em", "n": "right;white-space:nowrap"}
+            html = "".join(
+                f'<{tag} style="padding:.2em .5em;vertical-align:top;text-align:{styles[kind]}">'
+                f"{escape(cell)}</{tag}>"
+                for cell, kind in zip(cells, self.layout, strict=True)
+            )
+            return f'<tr style="background:none;border-bottom:{_RULE}">{html}</tr>'
+
+        return (
+            '<div style="overflow-x:auto" tabindex="0"><table style="border-collapse:collapse;'
+            "margin:.5em 0;font-size:.9em;color:inherit;font-variant-numeric:tabular-nums;"
+            f'table-layout:auto;overflow-wrap:normal"><thead>{row(self.header, "th")}</thead>'
+            f"<tbody>{''.join(row(cells, 'td') for cells in self.rows)}</tbody></table></div>"
+        )
+
+    def to_markdown(self) -> str:
+        header, *body = (
+            " | ".join(map(markdown_literal, row)) for row in [self.header, *self.rows]
+        )
+        rule = " | ".join(":--" if kind == "t" else "--:" for kind in self.layout)
+        return "\n".join(f"| {line} |" for line in [header, rule, *body])
+
+
+@dataclass(frozen=True)
+class Folded(Display):
+    """Detail that is one click away on a screen, and is left out on paper."""
+
+    label: str
+    content: Display
+
+    def to_html(self) -> str:
+        return (
+            '<details style="margin:.5em 0"><summary style="cursor:pointer">'
+            f"{escape(self.label)}</summary>{self.content.to_html()}</details>"
+        )
+
+    def to_markdown(self) -> str:
+        return f"({markdown_literal(self.label)}: in the saved report.)"
+
+
+@dataclass(frozen=True, repr=False)
+class Section(Display):
+    """Parts that are shown one after another."""
+
+    parts: Sequence[Display]
+
+    def __repr__(self) -> str:
+        texts = (getattr(part, "text", None) for part in self.parts)
+        return "\n".join(filter(None, texts))
+
+    def to_html(self) -> str:
+        body = "".join(part.to_html() for part in self.parts)
+        return f'<div class="linreg-report" style="overflow-wrap:break-word">{body}</div>'
+
+    def to_markdown(self) -> str:
+        return "\n\n".join(filter(None, (part.to_markdown() for part in self.parts)))

@@ -1,0 +1,136 @@
+"""Columns that give the target away.
+
+No statistic can tell whether a column is known before the target is. What shows is the pattern of
+a column that was computed from the target: it reproduces the target almost exactly, and the other
+columns, which do predict the target, have nothing to add to it. Such a column is left out. Anything
+merely suspicious is kept, with a warning.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from linreg.analysis.preparation import Recipe
+from linreg.analysis.splits import thinned
+from linreg.inputs import Array
+from linreg.tables.messages import listing, quote
+
+MIN_ROWS, SAMPLE = 20, 5_000
+SUSPICIOUS, NEAR_COPY, FORMULA = 0.95, 0.999, 0.99999
+SIGNIFICANT = 1e-3
+MAX_FACTORS = 200
+ASK = "If so, and it would not be known for a new row, name it in exclude=[...]."
+
+
+def giveaways(
+    features: pd.DataFrame, target: Array, codes: Collection[str], insisted: Collection[str]
+) -> tuple[dict[str, str], list[str]]:
+    """The columns to leave out, each with its reason, and the warnings for the reader."""
+    if len(target) < MIN_ROWS or features.shape[1] < 2:
+        return {}, []
+    sample = thinned(np.arange(len(target)), SAMPLE)
+    rows, y = features.iloc[sample], target[sample]
+    numbers = {
+        str(name): values.to_numpy(dtype=float, na_value=np.nan)
+        for name, values in rows.items()
+        if values.dtype in (float, "boolean") and name not in codes
+    }
+    matches = {name: _best_match(x, y) for name, x in numbers.items()}
+    suspects = [name for name, (share, _) in matches.items() if share >= NEAR_COPY]
+    others = rows.drop(columns=suspects)
+    left_out, warnings = {}, []
+    for name, (share, remainder) in matches.items():
+        alone = (
+            f"alone it reproduces {np.floor(share * 1000 + 1e-6) / 10:g}% of the target's variance"
+        )
+        if (
+            name in suspects
+            and name not in insisted
+            and _explains(others, codes, y)
+            and not _explains(others, codes, remainder)
+        ):
+            left_out[name] = f"gives the target away: {alone}"
+            warnings.append(
+                f"{quote(name)} was left out because it seems to give the target away: {alone}. If "
+                "it really is known before the target is, list it in features=[...]."
+            )
+        elif share >= SUSPICIOUS:
+            warnings.append(f"{quote(name)} may give the target away: {alone}. {ASK}")
+    for name, values in rows.items():
+        if (values.dtype == "category" or name in codes) and _is_banding(values, y):
+            warnings.append(
+                f"{quote(name)} may give the target away: its levels cut the target into bands "
+                f"that do not overlap. {ASK}"
+            )
+    if parts := _formula({name: x for name, x in numbers.items() if name not in suspects}, y):
+        warnings.append(
+            f"The target is almost exactly a formula in {listing(parts, quoted=True)}, so one of "
+            f"them may give the target away. {ASK}"
+        )
+    return left_out, warnings
+
+
+def _standardised(values: Array) -> Array:
+    centred = values - values.mean(axis=0)
+    size = np.abs(centred).max(axis=0)
+    centred = centred / np.where(size > 0, size, 1)  # first, so that the squares cannot overflow
+    return centred / np.where(size > 0, centred.std(axis=0), 1)
+
+
+def _best_match(x: Array, y: Array) -> tuple[float, Array]:
+    """The largest r² of x or log x with y or log y, and the residuals of that line."""
+    known = ~np.isnan(x)
+    best, remainder = 0.0, np.zeros(len(y))
+    if known.sum() < max(MIN_ROWS, len(y) / 2):
+        return best, remainder
+    for u in _forms(x[known]):
+        for v in _forms(y[known]):
+            r = float(u @ v) / len(u)
+            if r**2 > best:
+                best, remainder[known] = r**2, v - r * u
+    return best, remainder * (best < 1 - 1e-13)
+
+
+def _forms(values: Array) -> list[Array]:
+    forms = [values, np.log(values)] if values.min() > 0 else [values]
+    return [_standardised(form) for form in forms]
+
+
+def _explains(rows: pd.DataFrame, codes: Collection[str], y: Array) -> bool:
+    """Whether any term of these columns is correlated with ``y``, after Bonferroni's correction."""
+    X = Recipe.learn(rows, codes).matrix(rows)
+    if not X.size:
+        return False
+    r_squared = np.max((_standardised(y) @ _standardised(X) / len(y)) ** 2)
+    pvalue = special.betainc((len(y) - 2) / 2, 0.5, max(1 - r_squared, 0))
+    return bool(pvalue * X.shape[1] < SIGNIFICANT)
+
+
+def _is_banding(values: pd.Series, y: Array) -> bool:
+    bands = pd.Series(y).groupby(values.to_numpy()).agg(["min", "max", "size"]).sort_values("min")
+    if len(bands) < 2 or bands["size"].sum() < max(MIN_ROWS, 5 * len(bands)):
+        return False
+    return bool((bands["max"].to_numpy()[:-1] <= bands["min"].to_numpy()[1:]).all())
+
+
+def _formula(numbers: dict[str, Array], y: Array) -> list[str]:
+    """The columns of which the target is a weighted sum or a product, if there are such."""
+    complete = {name: x for name, x in numbers.items() if np.isnan(x).mean() < 0.05}
+    attempts = [(complete, y)]
+    if y.min() > 0:
+        logs = {name: np.log(x) for name, x in complete.items() if np.nanmin(x) > 0}
+        attempts.append((logs, np.log(y)))
+    for columns, response in attempts:
+        if not 2 <= len(columns) <= MAX_FACTORS:
+            continue
+        X = np.column_stack(list(columns.values()))
+        known = ~np.isnan(X).any(axis=1)
+        if known.sum() < len(columns) + MIN_ROWS or np.ptp(response[known]) == 0:
+            continue
+        X, response = _standardised(X[known]), _standardised(response[known])
+        weights = np.linalg.lstsq(X, response, rcond=1e-10)[0]
+        if 1 - np.mean((response - X @ weights) ** 2) >= FORMULA:
+            return [name for name, w in zip(columns, weights, strict=True) if abs(w) > 0.01]
+    return []
