@@ -1,0 +1,264 @@
+"""The symbolic proof: a statement holds at every size if its normal form says so.
+
+The prover is sound and incomplete. When it fails, the statement may still be true.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from .expression import ONE, ZERO, Expr, relation, replace, unit, walk
+from .lowering import Unsupported, lower, private_index
+from .normal_form import NormalForm, whole_exponent
+from .operators import invertible, trace
+from .scalars import Condition, Facts
+from .words import Algebra, Polynomial, scalar_part, subtract, tidy
+
+_ROUNDS = 4
+
+
+class Prover:
+    """One attempt to prove a goal from some hypotheses."""
+
+    def __init__(self, goal: Expr, hypotheses: Sequence[Expr]) -> None:
+        self._goal, self._hypotheses = _eliminate(lower(goal), _split(map(lower, hypotheses)))
+        self._facts = Facts()
+        self._algebra = Algebra(self._facts)
+        self._form = NormalForm(self._algebra)
+        self._assumed = _instantiate(self._hypotheses, self._goal)
+
+    def obstacle(self, *, by_terms: bool = True) -> str | None:
+        """Why the goal could not be proved, or None if it was."""
+        try:
+            return self._attempt(by_terms)
+        except Unsupported as reason:
+            return str(reason)
+
+    def suspect(self) -> dict[Expr, Fraction]:
+        """Values of the scalars at which the last attempt suggests that the goal fails."""
+        symbols, values = self._form.scalar_symbols, self._facts.suspect
+        real = [s for s in symbols if symbols[s].data.properties <= {"positive", "nonnegative"}]
+        return {symbols[s]: values[s] for s in real if s in values}
+
+    def _attempt(self, by_terms: bool) -> str | None:
+        for part in walk(*self._assumed, self._goal):
+            for needed in _requirements(part):
+                if needed.op == "invertible" and not self._is_invertible(needed.args[0]):
+                    return f"${needed.args[0]}$ is inverted, but is not declared invertible"
+        zeros = self._assume()
+        pending = [need for part in walk(self._goal) for need in _requirements(part)]
+        pending += _split([self._goal])
+        for part in walk(self._goal):
+            if part.op == "relation":
+                self._gaps(part)  # meets every letter of the goal before the rules are made
+        self._algebra.impose(self._form.zeros + zeros)
+        for _ in range(_ROUNDS):
+            self._form.forget()
+            self._assume()
+            while pending and self._holds(pending[0]):
+                pending.pop(0)
+            if not pending or not self._algebra.complete():
+                break
+        for statement in pending:
+            if not (self._holds(statement) or (by_terms and self._holds_by_terms(statement))):
+                if statement in _split([self._goal]):
+                    return "it held on every example, but the prover found no proof"
+                return f"it needs ${statement}$, which does not follow from the hypotheses"
+        return None
+
+    def _assume(self) -> list[Polynomial]:
+        """Record the hypotheses about scalars, and return those that make a matrix zero."""
+        zeros = []
+        # To assume that η < 1/μ is to assume that 1/μ exists.
+        implied = [need for part in walk(*self._assumed) for need in _requirements(part)]
+        for statement in [*self._assumed, *implied]:
+            if statement.op == "invertible":
+                self._form(statement.args[0].inv)
+            elif statement.op == "relation" and statement.args[0].shape:
+                zeros += self._gaps(statement)
+            elif (condition := self._condition(statement)) is not None:
+                self._facts.add([condition, *self._evident(statement)])
+        return zeros
+
+    def _gaps(self, statement: Expr) -> list[Polynomial]:
+        return [subtract(left, right) for left, right in pairwise(map(self._form, statement.args))]
+
+    def _condition(self, statement: Expr) -> Condition | None:
+        """A statement about scalars in the form that Z3 takes; None for any other."""
+        if statement.op == "relation" and not statement.args[0].shape:
+            gaps = [scalar_part(self._algebra.refresh(gap)) for gap in self._gaps(statement)]
+            each = tuple(map(Condition, statement.data, gaps))
+            return each[0] if len(each) == 1 else Condition("and", each)
+        if statement.op in ("and", "or"):
+            parts = tuple(map(self._condition, statement.args))
+            return None if None in parts else Condition(statement.op, parts)
+        return None
+
+    def _evident(self, statement: Expr) -> list[Condition]:
+        """That the sums of squares in a statement are not negative, which expanding them hides."""
+        parts = [p for p in walk(statement) if p.op in ("product", "trace", "sum", "expect")]
+        return [Condition(">=", self._form.scalar(p)) for p in parts if _is_nonnegative(p)]
+
+    def _holds(self, statement: Expr) -> bool:
+        if statement.op == "for_all":
+            return all(map(self._holds, _split(statement.args[:1])))
+        if statement.op == "invertible":
+            return self._is_invertible(statement.args[0])
+        if statement.op == "relation" and statement.args[0].shape:
+            return self._vanishes(statement.args[0] - statement.args[1])
+        condition = self._condition(statement)
+        return condition is not None and self._facts.imply(condition, self._evident(statement))
+
+    def _vanishes(self, gap: Expr) -> bool:
+        def is_zero(expr: Expr) -> bool:
+            coefficients = self._algebra.refresh(self._form(expr)).values()
+            return all(self._facts.imply(Condition("=", c)) for c in coefficients)
+
+        # A matrix is zero if an invertible multiple of it is, or if its squares add up to zero.
+        declared = [h.args[0] for h in self._assumed if h.op == "invertible"]
+        multiples = [M @ gap for M in declared if M.cols == gap.rows]
+        multiples += [gap @ M for M in declared if M.rows == gap.cols]
+        if any(map(is_zero, [gap, *multiples])):
+            return True
+        return len(tidy(self._form(gap))) <= 4 and is_zero(trace(gap.T @ gap))
+
+    def _holds_by_terms(self, statement: Expr) -> bool:
+        """Write the difference of the two sides as one sum, and prove the claim for each term."""
+        if statement.op != "relation" or statement.data == ("!=",):
+            return False
+        gap = statement.args[0] - statement.args[1]
+        binders = [part.args[1] for part in walk(gap) if part.op in ("sum", "expect")]
+        binders += [h.args[1] for h in self._hypotheses if h.op == "for_all"]
+        variables = [b if b.has("random") else private_index("#t", b.args[0]) for b in binders]
+        for variable in dict.fromkeys(variables):
+            if variable not in gap.free:
+                term = relation(_term(gap, variable), statement.data[0], 0)
+                if Prover(term, self._hypotheses).obstacle(by_terms=False) is None:
+                    return True
+        return False
+
+    def _is_invertible(self, square: Expr) -> bool:
+        if not square.shape:
+            return (square.op == "number" and square.data != 0) or square.has("positive")
+        if square.rows != square.cols:
+            return False
+        if square.op == "eye" or square.has("orthonormal"):
+            return True
+        for hypothesis in self._assumed:
+            if hypothesis.op == "invertible" and hypothesis.args[0].shape == square.shape:
+                for known in (hypothesis.args[0], hypothesis.args[0].T):
+                    if known == square or not tidy(self._form(known - square)):
+                        return True
+        closed = ("product", "quotient", "transpose", "inverse", "negative", "power")
+        factors = square.args if square.op == "product" else square.args[:1]
+        return square.op in closed and all(map(self._is_invertible, factors))
+
+
+def _split(statements: Iterator[Expr] | Sequence[Expr]) -> list[Expr]:
+    """Statements with each "and", and each chain such as a < b < c, taken apart."""
+    parts = []
+    for statement in statements:
+        if statement.op == "and":
+            parts += _split(statement.args)
+        elif statement.op == "relation":
+            pairs = zip(statement.data, pairwise(statement.args), strict=True)
+            parts += [relation(left, sign, right) for sign, (left, right) in pairs]
+        else:
+            parts.append(statement)
+    return parts
+
+
+def _eliminate(goal: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
+    """Substitute each hypothesis that gives a symbol or an inverse outright, such as X = QR."""
+    for k in range(len(hypotheses)):
+        if hypotheses[k].op == "relation" and hypotheses[k].data == ("=",):
+            old, new = hypotheses[k].args
+            plain = old.op == "symbol" and not old.data.properties
+            if (plain or old.op in ("inverse", "pseudo_inverse")) and old not in set(walk(new)):
+                goal = replace(goal, old, new)
+                hypotheses = [replace(hypothesis, old, new) for hypothesis in hypotheses]
+    return goal, hypotheses
+
+
+def _instantiate(hypotheses: list[Expr], goal: Expr) -> list[Expr]:
+    """The hypotheses, with each "for every i" stated at every index that occurs."""
+    indexes = [part for part in walk(goal, *hypotheses) if part.has("index")]
+    stated = []
+    for hypothesis in hypotheses:
+        if hypothesis.op == "for_all":
+            body, bound = hypothesis.args
+            inner = {part.args[1] for part in walk(body) if part.op == "sum" and bound in part.free}
+            usable = [i for i in indexes if i.args == bound.args and i not in inner]
+            stated += _split([replace(body, bound, i) for i in usable])
+        else:
+            stated.append(hypothesis)
+    return stated
+
+
+def _requirements(expr: Expr) -> list[Expr]:
+    """What must hold for the outermost operation of an expression to be defined."""
+    if expr.op in ("quotient", "inverse"):
+        return [invertible(expr.args[-1])]
+    if expr.op == "call" and expr.data in ("sqrt", "log"):
+        return [relation(expr.args[0], ">=" if expr.data == "sqrt" else ">", 0)]
+    if expr.op == "power":
+        base, parts = expr.args[0], whole_exponent(expr.args[1])
+        if parts is None:
+            return [] if base.shape else [base > 0]
+        return [invertible(base)] if parts[1] < 0 else []
+    return []
+
+
+def _is_nonnegative(expr: Expr) -> bool:
+    """Whether a scalar is built from squares and absolute values in a way that keeps its sign."""
+    args = expr.args
+    if expr.op == "trace":
+        return _is_gram(args[0])
+    if expr.shape:
+        return False
+    match expr.op:
+        case "number":
+            return bool(expr.data >= 0)
+        case "symbol":
+            return expr.has("size") or expr.has("positive") or expr.has("nonnegative")
+        case "call":
+            return expr.data in ("abs", "sqrt", "exp")
+        case "power":
+            return args[1].op == "number" and args[1].data % 2 == 0
+        case "sum" | "expect":
+            return _is_nonnegative(args[0])
+        case "add" | "quotient" | "product":
+            return _is_gram(expr) or all(map(_is_nonnegative, args))
+    return False
+
+
+def _is_gram(expr: Expr) -> bool:
+    if expr.op != "product":
+        return False
+    left, right = expr.args
+    if left.op == "product" and left.args[1].has("semidefinite"):
+        left = left.args[0]
+    return left == right.T or right == left.T
+
+
+def _term(expr: Expr, variable: Expr) -> Expr:
+    """A term whose sum over an index, or whose expectation, is the given expression."""
+    args, indexed = expr.args, variable.has("index")
+    if expr.op in ("add", "negative"):
+        return Expr(expr.op, tuple(_term(arg, variable) for arg in args), shape=expr.shape)
+    if expr.op == "expect" and args[1] == variable:
+        return args[0]
+    if expr.op == "sum" and indexed and args[1].args == variable.args:
+        return replace(args[0], args[1], variable)
+    if expr.op == "trace" and indexed and args[0].rows == variable.args[0]:
+        return unit(variable).T @ args[0] @ unit(variable)
+    if expr.op == "quotient":
+        return _term(args[0], variable) / args[1]
+    if expr.op == "product":
+        left, right = args
+        if indexed and not expr.shape and left.cols == variable.args[0] != ONE:
+            return (left @ unit(variable)) * (unit(variable).T @ right)
+        if any(part.op in ("sum", "expect", "trace") or part.shape for part in walk(right)):
+            return left * _term(right, variable)
+        return _term(left, variable) * right
+    return expr / variable.args[0] if indexed and expr != ZERO else expr

@@ -1,0 +1,162 @@
+"""Reasoning about real numbers: SymPy for rational functions, Z3 for inequalities and cases."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache, reduce
+from operator import mul
+from typing import Any, NamedTuple
+
+import sympy
+import z3
+from sympy.polys.fields import FracField
+
+from .evaluation import COMPARISONS
+
+# Z3's own measure of work, so that a verdict does not depend on the speed of the machine.
+_EFFORT = 3_000_000
+_GIVE_UP_MILLISECONDS = 20_000
+
+
+class Condition(NamedTuple):
+    """``value sign 0``; or, when the sign is "and" or "or", a tuple of conditions."""
+
+    sign: str
+    value: Any
+
+    @property
+    def symbols(self) -> set[sympy.Symbol]:
+        if self.sign in ("and", "or"):
+            return set().union(*(part.symbols for part in self.value))
+        return set(self.value.free_symbols)
+
+
+@lru_cache(maxsize=8192)
+def simplify(value: sympy.Expr) -> sympy.Expr:
+    """One quotient of polynomials in lowest terms, which is 0 if the value is identically so."""
+    if value.is_Atom:
+        return value
+    roots = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))
+    if roots or value.atoms(sympy.Function) or not value.free_symbols:
+        return sympy.cancel(sympy.expand(value))
+    field = FracField(sorted(value.free_symbols, key=str), sympy.QQ)
+    return field.from_expr(value).as_expr()
+
+
+def apply(function: str, *arguments: sympy.Expr) -> sympy.Expr:
+    """A function of simplified arguments. Those with cases are left for Z3 to open."""
+    arguments = tuple(map(simplify, arguments))
+    if function in ("sqrt", "log", "exp"):
+        return getattr(sympy, function)(sympy.factor(arguments[0]))
+    if function == "abs" and arguments[0].could_extract_minus_sign():
+        arguments = (-arguments[0],)
+    return sympy.Function(f"real_{function}", real=True)(*arguments)
+
+
+class Facts:
+    """What is known of some real numbers, and what follows from it."""
+
+    def __init__(self) -> None:
+        self.conditions: dict[Condition, None] = {}
+        self.suspect: dict[sympy.Symbol, Fraction] = {}
+
+    def add(self, conditions: Iterable[Condition]) -> None:
+        self.conditions |= dict.fromkeys(conditions)
+
+    def is_nonzero(self, value: sympy.Expr) -> bool:
+        return self.imply(Condition("!=", value))
+
+    def imply(self, goal: Condition, extra: Iterable[Condition] = ()) -> bool:
+        """Whether the goal must hold. If it need not, ``suspect`` keeps values at which it fails."""
+        if goal.sign in COMPARISONS:
+            goal = Condition(goal.sign, simplify(goal.value))
+            if goal.value.is_Rational and COMPARISONS[goal.sign](goal.value, 0):
+                return True
+            if goal.sign in (">", ">=", "!=") and goal.value.is_positive:
+                return True
+            if goal.sign == "=" and self._eliminate(goal.value) == 0:
+                return True
+        return self._ask_z3(goal, [*self.conditions, *extra])
+
+    def _eliminate(self, value: sympy.Expr) -> sympy.Expr:
+        """Use each known equation to remove a symbol that it determines."""
+        equations = [fact.value for fact in self.conditions if fact.sign == "="]
+        while equations and value != 0:
+            top = sympy.numer(simplify(equations.pop()))
+            for unknown in sorted(top.free_symbols, key=str):
+                line = top.as_poly(unknown)
+                if line is not None and line.degree() == 1 and line.LC().is_nonzero:
+                    solved = {unknown: -line.TC() / line.LC()}
+                    value = simplify(value.xreplace(solved))
+                    equations = [equation.xreplace(solved) for equation in equations]
+                    break
+        return value
+
+    def _ask_z3(self, goal: Condition, facts: list[Condition]) -> bool:
+        # Facts that share no symbol with the goal, even through others, only slow the search.
+        symbols, relevant = goal.symbols, list[Condition]()
+        while linked := [f for f in facts if f not in relevant and f.symbols & symbols]:
+            relevant += linked
+            symbols = symbols.union(*(fact.symbols for fact in linked))
+        translation = _Translation()
+        solver = z3.Tactic("qfnra-nlsat").solver()
+        solver.set(rlimit=_EFFORT, timeout=_GIVE_UP_MILLISECONDS)
+        solver.add(z3.Not(translation.condition(goal)), *map(translation.condition, relevant))
+        solver.add(*translation.definitions)
+        verdict = solver.check()
+        if verdict == z3.sat:
+            found = {s: solver.model().eval(translation.term(s), True) for s in symbols}
+            self.suspect = {s: x.as_fraction() for s, x in found.items() if z3.is_rational_value(x)}
+        return bool(verdict == z3.unsat)
+
+
+class _Translation:
+    """SymPy expressions as Z3 terms. Anything that is not a polynomial gets a new unknown."""
+
+    def __init__(self) -> None:
+        self.definitions: list[z3.BoolRef] = []
+        self._unknowns: dict[sympy.Expr, z3.ArithRef] = {}
+
+    def condition(self, condition: Condition) -> z3.BoolRef:
+        if condition.sign in ("and", "or"):
+            join = z3.And if condition.sign == "and" else z3.Or
+            return join(*map(self.condition, condition.value))
+        return COMPARISONS[condition.sign](self.term(simplify(condition.value)), 0)
+
+    def term(self, value: sympy.Expr) -> z3.ArithRef:
+        if value.is_Rational:
+            return z3.Q(value.p, value.q)
+        if value.is_Add or value.is_Mul:
+            return (z3.Sum if value.is_Add else z3.Product)(*map(self.term, value.args))
+        if value.is_Pow and value.exp.is_Rational and value.exp.q <= 2:
+            base = self._unknown(value.base, "root") if value.exp.q == 2 else self.term(value.base)
+            if value.exp < 0:
+                base = self._unknown(value.base ** sympy.Rational(1, value.exp.q), "reciprocal")
+            return reduce(mul, [base] * abs(value.exp.p))
+        name = type(value).__name__.removeprefix("real_").lower()
+        return self._unknown(value, name)
+
+    def _unknown(self, value: sympy.Expr, role: str) -> z3.ArithRef:
+        if (value, role) not in self._unknowns:
+            x = self._unknowns[value, role] = z3.Real(f"x{len(self._unknowns)}")
+            self.definitions += self._meaning(x, value, role)
+        return self._unknowns[value, role]
+
+    def _meaning(self, x: z3.ArithRef, value: sympy.Expr, role: str) -> list[z3.BoolRef]:
+        # A definition never implies that its own argument is in range: that is proved separately.
+        if role == "reciprocal":
+            return [z3.Implies(self.term(value) != 0, x * self.term(value) == 1)]
+        if role == "root":
+            return [z3.Implies(self.term(value) >= 0, z3.And(x >= 0, x * x == self.term(value)))]
+        if role not in ("abs", "sign", "max", "min", "power", "exp", "log"):
+            return [x > 0] if value.is_positive else []
+        a, b = self.term(value.args[0]), self.term(value.args[-1])
+        cases = {
+            "abs": [(a >= 0, x == a), (a < 0, x == -a)],
+            "sign": [(a > 0, x == 1), (a == 0, x == 0), (a < 0, x == -1)],
+            "max": [(a >= b, x == a), (a < b, x == b)],
+            "min": [(a >= b, x == b), (a < b, x == a)],
+            "power": [(a >= 0, x >= 0), (a > 0, x > 0), (a * a <= 1, x * x <= 1)],
+            "exp": [(True, x > 0), (True, x >= 1 + a), (a <= 0, x <= 1)],
+            "log": [(a > 0, x <= a - 1), (a > 0, a * x >= a - 1)],
+        }
+        return [z3.Implies(*case) for case in cases[role]]
