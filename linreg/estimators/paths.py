@@ -1,6 +1,7 @@
 """How the weights move as the penalty changes (chapters 12 to 14)."""
 
 from dataclasses import dataclass
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -192,8 +193,9 @@ def read_lams(lams: Any, data: Data) -> Array:
     array([ 1., 10.])
     """
     most = min(MOST_LAMS, MAX_VALUES // len(data.names))
-    if hasattr(lams, "__len__") and getattr(lams, "ndim", 1) and not 0 < len(lams) <= most:
-        raise ValueError(f"lams must hold from 1 to {most:,} values, not {len(lams):,}.")
+    count = length_hint(lams, 1)  # a single number counts as one
+    if not 0 < count <= most:
+        raise ValueError(f"lams must hold from 1 to {most:,} values, not {count:,}.")
     values = read_vector(lams, "lams")
     check_number(values.min(), "Each of lams", low=0, high=LARGEST_PENALTY)
     return values

@@ -32,7 +32,7 @@ def minimise(squares: Squares, lam1: float, lam2: float, start: Array) -> Array:
             if np.abs(w) @ squares.norms > MOST_CANCELLATION * squares.total**0.5:
                 break
             return w
-        active = w.nonzero()[0]
+        active = (w != 0).nonzero()[0]
         waiting = ((excess > 0) & (w == 0)).nonzero()[0]
         # Single precision makes a tie of what differs only by rounding, and the earlier column
         # then wins it on every processor.
@@ -43,7 +43,7 @@ def minimise(squares: Squares, lam1: float, lam2: float, start: Array) -> Array:
         _descend(squares, w, columns, signs, pull[columns] - lam1 / 2 * signs, lam1, lam2)
     raise NotSolved(
         f"The optimality conditions cannot be met at λ₁ = {lam1:g}, λ₂ = {lam2:g}: the columns "
-        "are too nearly dependent for so small a penalty. Use a larger one."
+        "are too nearly dependent for so small a penalty. Use a larger one, or standardize=True."
     )
 
 
@@ -70,7 +70,8 @@ def _descend(
         kept = (~dropped).nonzero()[0]
         if not kept.size:
             return
-        face, columns, v, signs, g = face.restrict(kept), *(a[kept] for a in (columns, v, signs, g))
+        face, columns = face.restrict(kept), columns[kept]
+        v, signs, g = v[kept], signs[kept], g[kept]
 
 
 def _turned_away(new: Mask, dependent: Mask, crossing: Mask) -> Mask:

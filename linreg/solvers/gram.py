@@ -83,6 +83,8 @@ class Gram:
 class Columns:
     """The RSS by way of X itself, for when X is wide and its Gram matrix would be the larger.
 
+    ``removed`` is the mean that centring took from each column. Its rounding error stayed.
+
     Examples
     --------
     >>> columns = Columns(np.array([[1.0, 2.0, 0.0]]), np.array([3.0]))
@@ -90,8 +92,8 @@ class Columns:
     array([2., 4., 0.])
     """
 
-    def __init__(self, X: Array, y: Array) -> None:
-        self.X, self.y = X, y
+    def __init__(self, X: Array, y: Array, removed: Array | float = 0.0) -> None:
+        self.X, self.y, self.removed = X, y, removed
         self.moment, self.total = y @ X, float(y @ y)
 
     @cached_property
@@ -111,7 +113,7 @@ class Columns:
 
     def correlations(self, w: Array) -> Array:
         r""":math:`X^\top(y - Xw)`."""
-        active = np.flatnonzero(w)
+        active = (w != 0).nonzero()[0]
         return self._by_column @ (self.y - w[active] @ self._by_column[active])
 
     def restrict(self, columns: Indices) -> "Gram | Columns":

@@ -7,6 +7,7 @@ reads each row once, and builds every training set from the other folds' sums al
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal
 
 import numpy as np
 
@@ -44,8 +45,8 @@ class Moments:
         n, p = len(y if rows is None else rows), X.shape[1]
         origin = typical_row(X, y, rows)
         # The last column stays at 1, so that one product gives the plain sums too.
-        order = "F" if X.flags.f_contiguous and rows is None else "C"
-        buffer = np.ones((min(n, max(ROWS_PER_BLOCK, p)), p + 2), order=order)  # type: ignore[call-overload]
+        order: Literal["C", "F"] = "F" if X.flags.f_contiguous and rows is None else "C"
+        buffer = np.ones((min(n, max(ROWS_PER_BLOCK, p)), p + 2), order=order)
         sums = np.zeros((p + 2, p + 2))
         for start in range(0, n, len(buffer)):
             span = slice(start, start + len(buffer))

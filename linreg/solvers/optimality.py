@@ -11,7 +11,7 @@ from linreg.inputs import Array
 from linreg.solvers.gram import Squares
 
 # Solvers stop when what is left could be rounding error: this share of the terms that cancel in g.
-ROUNDING = 1e-14
+ROUNDING = 2e-15
 # Weights whose terms are this many times the size of y leave fewer than 8 digits in g.
 MOST_CANCELLATION = 1e7
 
@@ -32,7 +32,7 @@ def tolerances(squares: Squares, w: Array) -> Array:
 
     >>> from linreg.solvers.gram import Gram
     >>> tolerances(Gram(np.diag([1.0, 100.0]), np.ones(2), total=1.0), np.zeros(2))
-    array([1.e-14, 1.e-13])
+    array([2.e-15, 2.e-14])
     """
     length = squares.total**0.5
     share = np.minimum(ROUNDING * (length + np.abs(w) @ squares.norms), 1e-9 * length)

@@ -28,7 +28,7 @@ def solve_path(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
     if not todo.all():
         weights[~todo] = ridge_weights(squares, lam2s[~todo])
     todo &= lam1s < lam_max(squares)
-    if isinstance(squares, Gram) and _suits_guessing(squares, np.count_nonzero(todo)):
+    if isinstance(squares, Gram) and _suits_guessing(squares, int(todo.sum())):
         rows = todo.nonzero()[0]
         weights[rows], solved = guess_and_check(squares, lam1s[rows], lam2s[rows])
         todo[rows[solved]] = False
@@ -60,7 +60,7 @@ def default_lams(squares: Squares, mix: float, count: int = 100) -> Array:
     if not norms.size or not squares.moment.any():  # every λ gives w = 0
         return np.logspace(0, -4, count)
     if mix == 0:
-        top, bottom = 100 * (norms @ norms), 1e-6 * norms.min() ** 2
+        top, bottom = 100 * float(norms @ norms), 1e-6 * norms.min() ** 2
     else:
         # Wide data are interpolated long before λ is as small as tall data can use.
         depth = 1e-4 if isinstance(squares, Gram) else 1e-3
@@ -85,7 +85,8 @@ def _follow(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
     """Solve for falling λ₁, starting each time on the line through the last two answers."""
     weights = np.zeros((len(lam1s), len(squares.moment)))
     start = np.zeros(len(squares.moment))
-    for k in progress(range(len(lam1s)), "path"):
+    steps = range(len(lam1s))
+    for k in progress(steps, "path") if len(steps) > 1 else steps:
         if k > 0:
             start = weights[k - 1]
         if k > 1 and lam1s[k - 1] - lam1s[k] < 2 * (lam1s[k - 2] - lam1s[k - 1]):

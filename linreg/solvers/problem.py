@@ -48,7 +48,7 @@ class Problem:
         if standardize:
             scale = scales(np.einsum("ij,ij->j", X, X) / len(y), x_mean)
             X = X / scale
-        return cls(Columns(X, y), scale, x_mean, y_mean)
+        return cls(Columns(X, y, x_mean / scale), scale, x_mean, y_mean)
 
     def in_data_units(self, weights: Array) -> tuple[Array, Array]:
         """The intercepts (L,) and coefficients (L, p) that the solver's weights stand for."""

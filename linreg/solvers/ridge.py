@@ -5,7 +5,7 @@ from scipy.linalg.lapack import dpocon, dpotrf
 
 from linreg.inputs import Array
 from linreg.solvers.gram import Gram, Squares
-from linreg.solvers.spectrum import WELL_CONDITIONED, decompose
+from linreg.solvers.spectrum import SIMILAR_UNITS, WELL_CONDITIONED, decompose
 
 # An eigendecomposition costs about as much as this many Cholesky solves.
 SOLVES_PER_SPECTRUM = 12
@@ -54,7 +54,7 @@ def _solve_each(gram: Gram, lams: Array) -> Array:
     if varying.size < len(gram.moment):
         gram = gram.restrict(varying)
     by_spectrum = np.zeros(len(lams), dtype=bool)
-    if len(lams) > SOLVES_PER_SPECTRUM:
+    if len(lams) > SOLVES_PER_SPECTRUM and gram.norms.max() <= SIMILAR_UNITS * gram.norms.min():
         mu, V = np.linalg.eigh(gram.matrix)
         by_spectrum = mu[0] + lams > mu[-1] / WELL_CONDITIONED
         along_v = (gram.moment @ V) / (mu + lams[by_spectrum, None])

@@ -3,17 +3,20 @@ r"""Ridge regression by eigendirection (chapter 12): with :math:`X = USV^\top`, 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr
+from scipy.linalg import qr, solve_triangular
 from scipy.linalg.lapack import dgejsv
 
 from linreg.inputs import Array
+from linreg.linalg.rank import TOLERANCE
 from linreg.solvers.gram import Columns, NotSolved
 
 EPS = float(np.finfo(np.float64).eps)
 # A Gram matrix with a condition number above this keeps fewer than about nine digits.
 WELL_CONDITIONED = 1e7
-# Columns of unit length that are dependent to within this are taken to be exactly so.
+# A singular value below this share of the largest is rounding error.
 NEGLIGIBLE = 1e-13
+# Eigenvectors of the Gram matrix serve every column well if none is this many times another.
+SIMILAR_UNITS = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ def decompose(columns: Columns) -> Spectrum:
     n, p = X.shape
     if not norms.size:
         return Spectrum(X, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), EPS)
-    if norms.max() > WELL_CONDITIONED**0.5 * norms.min():
+    if norms.max() > SIMILAR_UNITS * norms.min():
         return _decompose_carefully(columns)
     mu, vectors = np.linalg.eigh(X.T @ X if n > p else columns.dual.matrix)
     large = mu > mu[-1] / WELL_CONDITIONED
@@ -53,26 +56,37 @@ def decompose(columns: Columns) -> Spectrum:
     s, vectors = np.sqrt(mu[large]), vectors[:, large]
     rounding = EPS * (max(n, p) ** 0.5 + (s[-1] / s[0]) ** 2)
     if n > p:
+        vectors[columns.norms == 0] = 0
         return Spectrum(X, X @ (vectors / s), s, vectors, rounding)
     return Spectrum(X, vectors, s, None, rounding)
 
 
 def _decompose_carefully(columns: Columns) -> Spectrum:
     """An SVD whose accuracy does not depend on the units of the columns."""
-    X, norms = columns.X, columns.norms
-    Q, R, order = qr(
-        X / np.where(norms > 0, norms, 1), mode="economic", pivoting=True, check_finite=False
-    )
-    rank = np.count_nonzero(np.abs(R.diagonal()) > NEGLIGIBLE)
-    # What rounding left of a dependent column in large units could drown a column in small ones.
-    R = np.where(np.abs(R[:rank]) > 8 * EPS, R[:rank], 0)
+    # A column's rounding error goes with its length before centring, so rank is judged by that.
+    X = columns.X
+    norms = np.hypot(columns.norms, len(X) ** 0.5 * columns.removed)
+    Q, R, order = qr(X / np.where(norms > 0, norms, 1), mode="economic", pivoting=True)
+    rank = max(int(np.count_nonzero(np.abs(R.diagonal()) > TOLERANCE)), 1)
+    # Write every column as a combination of the independent ones, cleared of rounding error:
+    # what is left of a large column could otherwise pass for a share of a small one.
+    recipes = solve_triangular(R[:rank, :rank], R[:rank])[:, order.argsort()]
+    recipes[np.abs(recipes) < TOLERANCE] = 0
+    basis, coordinates = _row_space(recipes * norms)
     # Jacobi's method finds small singular values to full relative accuracy; joba=2 allows
-    # for rows of any scale, and jobr=0 and jobp=0 keep it from rounding small ones away.
-    s, V, rotation, scaling, _, failed = dgejsv(
-        (R[:, order.argsort()] * norms).T, joba=2, jobr=0, jobp=0
+    # for any scaling, and jobr=0 and jobp=0 keep it from rounding small ones away.
+    s, left, right, scaling, _, failed = dgejsv(
+        R[:rank, :rank] @ coordinates, joba=2, jobr=0, jobp=0
     )
     if failed:
         raise NotSolved("The singular values of X could not be found. Try standardize=True.")
-    V[norms == 0] = 0
     s *= scaling[0] / scaling[1]
-    return Spectrum(X, Q[:, :rank] @ rotation, s, V, EPS * max(X.shape) ** 0.5)
+    return Spectrum(X, Q[:, :rank] @ left, s, basis @ right, EPS * max(X.shape) ** 0.5)
+
+
+def _row_space(A: Array) -> tuple[Array, Array]:
+    """An orthonormal basis B of the rows of A, and C with A = CBᵀ."""
+    # QR respects small rows if the large ones come first and the columns are pivoted.
+    by_size = (-np.abs(A).max(axis=0)).argsort(kind="stable")
+    Q, R, order = qr(A.T[by_size], mode="economic", pivoting=True)
+    return Q[by_size.argsort()], R[:, order.argsort()].T
