@@ -3,9 +3,10 @@
 Both sides give the weights, standard errors, p-values, confidence intervals, R², Durbin–Watson,
 Breusch–Pagan, Shapiro–Wilk, VIFs, leverages and Cook's distances. statsmodels is timed with each
 of its two solvers, and is spared ``variance_inflation_factor``, which fits one regression a column:
-it takes the VIFs from the covariance that it already has. In the jobs "with findings" both add
-RESET, and ``linreg`` also computes a p-value for Durbin–Watson and writes its sentences. The error
-is the largest relative error of the VIFs, against a QR factorisation of the centred columns.
+it takes the VIFs from the covariance that it already has. In the jobs "with findings" both test
+for a curve (statsmodels by RESET), and ``linreg`` also computes a p-value for Durbin–Watson and
+writes its sentences. The error is the largest relative error of the VIFs, against a QR
+factorisation of the centred columns.
 """
 
 from collections.abc import Iterator

@@ -78,9 +78,10 @@ class Diagnosis(Display):
 
     @cached_property
     def curvature(self) -> ResidualTest:
-        r"""Ramsey's RESET: the squared t value, by HC3, of :math:`\hat y^2` as an added column.
+        r"""The larger squared t value, by HC3, of adding :math:`c^2` or :math:`|c|` as a column.
 
-        Its ``effect`` is the share of RSS which that column would remove.
+        Here c holds the centred fitted values, and the p-value is doubled for the two tries. The
+        ``effect`` is the share of RSS that the column would remove.
         """
         return residual_tests.curvature(self._testable, self.fit.fitted, self.fit.design)
 

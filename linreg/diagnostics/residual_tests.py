@@ -4,6 +4,7 @@ Each takes the residuals ``e`` of a fit, weighted if the fit is and scaled to a 
 so that their powers can neither overflow nor underflow.
 """
 
+import inspect
 import warnings
 from dataclasses import dataclass
 
@@ -57,34 +58,45 @@ class ResidualTest:
 
 
 def curvature(e: Array, fitted: Array, design: Design) -> ResidualTest:
-    """Ramsey's RESET: would the squared fitted values earn a place as one more column?
+    """Would a curved function of the fitted values earn a place as one more column?
 
-    By the Frisch–Waugh–Lovell theorem the larger model need not be fitted. The new weight is
-    judged by its HC3 error, so that a fan is not mistaken for a curve.
+    Two are tried: the square of the centred fitted values, as in Ramsey's RESET, and their
+    absolute value. On skewed data each misses plain curves that the other finds. The stronger is
+    reported, with its p-value doubled to pay for the second try.
     """
-    # With an intercept a shift changes nothing, and centring keeps the square's digits.
-    centred = fitted - fitted.mean() if design.intercept else fitted
-    if np.abs(centred).max() <= 1e-13 * np.abs(fitted).max():
+    hinge = np.abs(fitted - fitted.mean())
+    if hinge.max() <= 1e-13 * np.abs(fitted).max():
         raise Untestable("The fitted values are all the same, so they cannot trace a curve.")
-    square = (centred / np.abs(centred).max()) ** 2
+    hinge /= hinge.max()
+    tries = [found for column in (hinge, hinge**2) if (found := _added_column(e, column, design))]
+    if not tries:
+        raise Untestable("Too few distinct rows are free to depart from the fit to show a curve.")
+    statistic, share = max(tries)
+    pvalue = len(tries) * float(special.fdtrc(1, len(e) - design.rank - 1, statistic))
+    return ResidualTest("Robust F for a curve", statistic, min(pvalue, 1.0), share)
+
+
+def _added_column(e: Array, column: Array, design: Design) -> tuple[float, float] | None:
+    """A new column's squared t value and the share of RSS that it removes, if they exist.
+
+    By the Frisch–Waugh–Lovell theorem the larger model need not be fitted. The standard error is
+    HC3, so that a fan is not mistaken for a curve.
+    """
     roots = 1.0 if design.weights is None else np.sqrt(design.weights)
-    new = roots * (square - design.project(square))
+    new = roots * (column - design.project(column))
     length = np.linalg.norm(new)
-    if length <= NEGLIGIBLE * np.linalg.norm(roots * square):
-        raise Untestable("The model can already follow any parabola in its fitted values.")
+    if length <= NEGLIGIBLE * np.linalg.norm(roots * column):
+        return None  # the model holds this column already
     new /= length
-    weight = new @ e
-    left = e - weight * new
-    name, share = "RESET F", float(weight**2 / len(e))
-    if np.linalg.norm(left) <= NEGLIGIBLE * np.linalg.norm(e):
-        return ResidualTest(name, np.inf, 0.0, share)  # the parabola fits exactly
     free = design.leverage < 1  # the other rows are fitted exactly with or without the new column
     slack = (1 - design.leverage - new**2)[free]
     if slack.min() <= NEGLIGIBLE / 100:
-        raise Untestable("A single row would decide the curve, so its error cannot be estimated.")
-    statistic = float(weight**2 / np.sum(((new * left)[free] / slack) ** 2))
-    pvalue = special.fdtrc(1, len(e) - design.rank - 1, statistic)
-    return ResidualTest(name, statistic, float(pvalue), share)
+        return None  # a single row would decide its weight
+    weight = float(new @ e)
+    stderr = float(np.linalg.norm((new * (e - weight * new))[free] / slack))
+    if max(abs(weight), stderr) <= NEGLIGIBLE:
+        return None  # it touches only rows that are fitted exactly
+    return (weight / stderr) ** 2 if stderr > NEGLIGIBLE else np.inf, weight**2 / len(e)
 
 
 def durbin_watson(e: Array) -> float:
@@ -161,5 +173,6 @@ def shapiro_wilk(e: Array) -> ResidualTest:
     with warnings.catch_warnings():
         # The finding passes on this caveat, and says in which direction the p-value errs.
         warnings.filterwarnings("ignore", message=f".*For N > {SHAPIRO_WILK_ROWS}")
-        statistic, pvalue = map(float, stats.shapiro(e))
+        # SciPy's wrapper for axes and NaNs takes longer than the test, and e needs neither.
+        statistic, pvalue = map(float, inspect.unwrap(stats.shapiro)(e))
     return ResidualTest("Shapiro–Wilk W", statistic, pvalue, 1 - statistic)

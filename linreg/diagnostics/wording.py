@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from linreg.diagnostics.diagnosis import Diagnosis
 
 SIGNIFICANCE = 0.05
-SLIGHT_CURVE = 0.01  # the share of RSS that a parabola would remove
+SLIGHT_CURVE = 0.01  # the share of RSS that one bend would remove
 SLIGHT_CORRELATION = 0.05  # moves a standard error by at most about 5%
 SLIGHT_SPREAD = 1.1  # the ratio of typical residuals between noisy and quiet rows
 SLIGHT_SHAPE = 0.005  # 1 − W
@@ -42,11 +42,11 @@ def linearity(diagnosis: "Diagnosis") -> Report:
     verdict = _verdict(test, slight=test.effect < SLIGHT_CURVE)
     if verdict == "nothing found":
         meaning = "The test found no bend in the residuals along the fitted values."
-        advice = "Plot the residuals against each feature, since the test looks for one shape only."
+        advice = "Plot the residuals against each feature, since the test tries only two shapes."
     else:
         meaning = (
             "The residuals follow a curve, so predictions are too high in some ranges and too low "
-            f"in others. A parabola would remove {_share(test.effect)} of the squared error."
+            f"in others. One bend would remove {_share(test.effect)} of the squared error."
         )
         advice = (
             "Plot the residuals against each feature. Add a squared term or an interaction where "
@@ -175,9 +175,7 @@ def influence(diagnosis: "Diagnosis") -> Report:
     if notable.size:
         rows = _rows(diagnosis, notable[np.argsort(-distances[notable].round(6), kind="stable")])
         subject = rows if notable.size == 1 else f"any one of {rows}"
-        meanings.append(f"Leaving out {subject} would move the fit by much of its uncertainty.")
-        if strong.size:
-            meanings[0] = f"The fit leans on {rows}: leaving out such a row moves it noticeably."
+        meanings.append(f"Leaving out {subject} would move the fit noticeably.")
         steps.append(
             "Check for a mistake in the data. If there is none, report the fit with and without; "
             "influence alone is no reason to delete a row."
@@ -257,7 +255,9 @@ def _rows(diagnosis: "Diagnosis", positions: "np.ndarray | list[int]") -> str:
 
 
 def _size(value: float) -> str:
-    if value >= 1e5 or 0 < value < 0.005:
+    if value < 0.005:
+        return "below 0.01"
+    if value >= 1e5:
         return sci(value)
     return num(value, 2 if value < 10 else 1)
 

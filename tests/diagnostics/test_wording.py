@@ -118,10 +118,18 @@ def test_a_row_of_leverage_one_is_named():
     assert "undefined" in finding.meaning
 
 
-def test_an_exact_parabola_is_found_without_printing_rounding_error():
+def test_an_exact_bend_is_found_without_printing_rounding_error():
     x = np.arange(10.0)
-    finding = diagnose(ols(x, x**2)).finding("linearity")
-    assert (finding.verdict, finding.evidence) == ("found", "RESET F = ∞, p < 0.001.")
+    finding = diagnose(ols(x, x + np.abs(x - 4.5))).finding("linearity")
+    assert (finding.verdict, finding.evidence) == ("found", "Robust F for a curve = ∞, p < 0.001.")
+
+
+@pytest.mark.parametrize("curve", [np.log, np.square])
+def test_a_curve_in_a_skewed_feature_is_found(curve):
+    rng = np.random.default_rng(0)
+    for x in rng.lognormal(size=(30, 200)):
+        fit = ols(x, curve(x) + rng.normal(0, 0.2, 200))
+        assert diagnose(fit).finding("linearity").verdict == "found"
 
 
 def test_two_groups_cannot_show_a_curve():
