@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from linreg.display import Display
 from linreg.estimators.summary import Summary, format_number
 from linreg.inputs import Array, Data, read_new_rows, read_only
+from linreg.linalg.design import sum_of_squares
 
 # A term this much smaller than y is rounding error, and is displayed as 0.
 ROUNDING = 1e-14
@@ -51,7 +53,7 @@ class Fit(Display):
     def __post_init__(self) -> None:
         object.__setattr__(self, "coef", read_only(np.array(self.coef, dtype=np.float64)))
         object.__setattr__(self, "intercept", float(self.intercept))
-        if not np.isfinite(self.params).all():
+        if not (isfinite(self.intercept) and np.isfinite(self.coef).all()):
             raise ValueError("The weights overflow in these units. Rescale X or y.")
 
     @property
@@ -137,8 +139,7 @@ class Fit(Display):
         return self.intercept + X @ self.coef
 
     def _sum_of_squares(self, values: Array) -> float:
-        weights = self.data.weights
-        return float(values @ (values if weights is None else weights * values))
+        return sum_of_squares(values, self.data.weights)
 
     def _facts(self) -> Sequence[tuple[str, str]]:
         """The named figures shown under the weights. A subclass may add its own."""
@@ -151,7 +152,7 @@ class Fit(Display):
 
     def _shown_params(self) -> Array:
         """``params``, with 0 for any term that adds nothing but rounding error."""
-        sizes = np.abs(self.data.X).max(axis=0)
+        sizes = np.sqrt(np.einsum("ij,ij->j", self.data.X, self.data.X) / self.n)
         if self.has_intercept:
             sizes = np.concatenate(([1.0], sizes))
         matters = np.abs(self.params) * sizes > ROUNDING * np.abs(self.data.y).max()

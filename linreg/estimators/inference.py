@@ -16,7 +16,7 @@ from linreg.estimators.projection import Projection
 from linreg.estimators.regression_table import regression_table
 from linreg.estimators.summary import Summary
 from linreg.inputs import Array, check_number, listed, read_only, read_vector
-from linreg.linalg.design import row_norms
+from linreg.linalg.design import row_norms, row_slices
 
 # A direction whose cosine with a row of leverage 1 is below this does not depend on that row.
 UNRELATED = 1e-7
@@ -91,7 +91,7 @@ class LeastSquaresFit(Projection):
         """Each parameter over its standard error; shape (d,)."""
         stderr = self.stderr
         self._require_noise()
-        if np.any(stderr == 0):
+        if stderr.min() == 0:
             name = self.param_names[int(stderr.argmin())]
             raise ValueError(f"The standard error of {name!r} is 0, so its t is undefined.")
         return read_only(self.params / stderr)
@@ -236,20 +236,25 @@ class LeastSquaresFit(Projection):
 
     def _undefined(self, units: Array) -> Any:
         """Which of these unit vectors depend on a row with leverage 1."""
+        if self.leverage.max() < 1:
+            return np.zeros(len(units), dtype=bool)
         lone = self.design.whiten(self.design.X[self.leverage == 1])
         return (np.abs(units @ lone.T) > UNRELATED * row_norms(lone)).any(axis=1)
 
     def _mean_stderr(self, rows: Array) -> Array:
         _ = self._root
-        return self._standard_errors(self.design.whiten(self._in_design_columns(rows)))
+        blocks = [rows[part] for part in row_slices(*rows.shape)] or [rows]
+        whitened = (self.design.whiten(self._in_design_columns(block)) for block in blocks)
+        parts = [self._standard_errors(block) for block in whitened]
+        return (np.ma if any(map(np.ma.isMaskedArray, parts)) else np).concatenate(parts)
 
     def _in_design_columns(self, rows: Array) -> Array:
         return rows
 
     def _interval(self, centre: Array, stderr: Array, level: float) -> Array:
         level = check_number(level, "level", 0, 1, strict=True)
-        margin = -scipy.special.stdtrit(self._df, (1 - level) / 2) * stderr
-        bounds = centre[:, None] + margin[:, None] * np.array([-1.0, 1.0])
+        t = scipy.special.stdtrit(self._df, (1 - level) / 2)  # negative
+        bounds = (centre + np.array([[t], [-t]]) * stderr).T
         if not np.isfinite(np.ma.filled(bounds, 0.0)).all():
             raise ValueError("The interval overflows in these units. Rescale X or y.")
         return bounds

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from linreg.estimators.inference import LeastSquaresFit as LeastSquaresFit
-from linreg.inputs import Array, Data, check_flag, read_data
+from linreg.inputs import Data, check_flag, read_data
 from linreg.linalg.design import Design, factorise
 from linreg.linalg.rank import DependentColumns, dependence_error
 from linreg.linalg.refinement import Solution, solve
@@ -62,7 +62,7 @@ def ols(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> Least
         raise _name_dependence(design, data.names)
     solution = solve(design, data.y)
     method = "Least squares" if weights is None else "Weighted least squares"
-    return _fit(data, intercept, solution.params, solution, design, method)
+    return _fit(data, intercept, solution, design, method)
 
 
 def min_norm(X: Any, y: Any, *, intercept: bool = True) -> LeastSquaresFit:
@@ -97,27 +97,21 @@ def min_norm(X: Any, y: Any, *, intercept: bool = True) -> LeastSquaresFit:
     if n < p + intercept:
         params = shortest_interpolant(data.X, data.y, intercept)
         if params is not None:
-            return _fit(data, intercept, params, Solution(params, None, np.zeros(n)), None, method)
+            return _fit(data, intercept, Solution(params, 0.0, np.zeros(n)), None, method)
     design = factorise(data.X, intercept, pivot=True)
     solution = solve(design, data.y)
-    if design.full_rank:
-        return _fit(data, intercept, solution.params, solution, design, method)
-    params = shortest_equivalent(design, solution.params)
-    return _fit(data, intercept, params, Solution(params, None, solution.residuals), design, method)
+    if not design.full_rank:
+        solution = solution._replace(params=shortest_equivalent(design, solution.params), low=None)
+    return _fit(data, intercept, solution, design, method)
 
 
 def _fit(
-    data: Data,
-    intercept: bool,
-    params: Array,
-    solution: Solution,
-    design: Design | None,
-    method: str,
+    data: Data, intercept: bool, solution: Solution, design: Design | None, method: str
 ) -> LeastSquaresFit:
     return LeastSquaresFit(
         data=data,
-        coef=params[intercept:],
-        intercept=params[0] if intercept else 0.0,
+        coef=solution.params[intercept:],
+        intercept=solution.params[0] if intercept else 0.0,
         has_intercept=intercept,
         method=method,
         _solution=solution,

@@ -55,6 +55,11 @@ class Projection(Fit):
         return read_only(self.data.y - self.fitted if refined is None else refined)
 
     @cached_property
+    def rss(self) -> float:
+        r""":math:`\sum_i \omega_i e_i^2`, with :math:`\omega_i = 1` unless rows are weighted."""
+        return self._solution.rss
+
+    @cached_property
     def weighted_residuals(self) -> Array:
         r""":math:`\sqrt{\omega_i}\, e_i`; the residuals themselves if rows are not weighted."""
         weights = self.data.weights

@@ -8,7 +8,7 @@ the hat matrix is QQᵀ, and the rest of least squares follows.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import lapack, qr
@@ -51,13 +51,8 @@ class Design:
         """C of shape (d, rank) with CCᵀ = (XᵀX)⁻¹ for the uncentred design: T, centring undone."""
         root = self.T.copy()
         if self.intercept:
-            root[0] -= self.means @ root[1:]
+            root[0] -= self.means.dot(root[1:])
         return root
-
-    @cached_property
-    def root_norms(self) -> Array:
-        """The square roots of the diagonal of (XᵀX)⁻¹."""
-        return row_norms(self.root)
 
     @cached_property
     def scales(self) -> Array:
@@ -152,33 +147,26 @@ def factorise(
         )
     means = _mean(X, weights) if intercept else np.zeros(p)
 
-    def uncentred_norms(centred: Array) -> Array:
-        if not intercept:
-            return centred
-        return np.concatenate((centred[:1], np.hypot(centred[1:], centred[0] * means)))
-
+    blocks = partial(_blocks, X, means, intercept, weights)
     if n < d:
-        factor = np.vstack([block for _, block in _blocks(X, means, intercept, weights)])
-        norms = uncentred_norms(row_norms(factor.T))
+        factor = np.vstack([block for _, block in blocks()])
+        norms = _uncentred(row_norms(factor.T), means)
     else:
-        G = _gram(_blocks(X, means, intercept, weights))
-        centred_norms = np.sqrt(G.diagonal())
-        norms = uncentred_norms(centred_norms)
+        G = _gram(blocks())
+        norms = _uncentred(np.sqrt(G.diagonal()), means)
         factor, T, gram_loss = cholesky(G)
-        if gram_loss > CHOLESKY_LIMIT:
-            factor, gram_loss = _householder(_blocks(X, means, intercept, weights), d), 0.0
+        if gram_loss > CHOLESKY_LIMIT or not _independent(T, norms):
+            factor, gram_loss = _householder(blocks(), d), 0.0
             T = _inverse(factor)
-        if _independent(T, norms):
+        if gram_loss or _independent(T, norms):
             return Design(X, weights, intercept, means, norms, factor, T, [*range(d)], gram_loss)
-        if gram_loss:
-            factor = _householder(_blocks(X, means, intercept, weights), d)
 
-    order = list(range(d))
+    order = np.arange(d)
     if pivot:  # the column of ones stays first
-        order[intercept:] = (
-            qr(factor[:, intercept:], mode="r", pivoting=True)[1] + intercept
-        ).tolist()
-    kept, T = independent_columns(factor, norms, order)
+        order[intercept:] = intercept + qr(factor[:, intercept:], mode="r", pivoting=True)[1]
+    kept, T = independent_columns(factor, norms, order.tolist())
+    if len(kept) == d:  # independent after all, if barely
+        kept, T = [*range(d)], _inverse(factor)
     return Design(X, weights, intercept, means, norms, factor, T, kept, 0.0)
 
 
@@ -188,8 +176,7 @@ def cholesky(G: Array) -> tuple[Array, Array, float]:
     if failed:
         return R, R, np.inf
     T = _inverse(R)
-    scaled = (T * np.sqrt(G.diagonal())[:, None]).ravel("K")
-    loss = float(np.vdot(scaled, scaled))
+    loss = _scaled_square(T, np.sqrt(G.diagonal()))
     return R, T, loss if loss < np.inf else np.inf  # a NaN counts as infinite
 
 
@@ -213,9 +200,16 @@ def row_norms(A: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->i", A, A))
 
 
+def sum_of_squares(values: Array, weights: Array | None) -> float:
+    """Σ ωᵢvᵢ²."""
+    return float(values.dot(values if weights is None else weights * values))
+
+
 def _mean(values: Array, weights: Array | None) -> Array:
-    n = len(values)
-    return (np.full(n, 1 / n) if weights is None else weights / weights.sum()) @ values
+    if weights is not None:
+        return (weights / weights.sum()).dot(values)
+    # A product with ones is several times quicker than NumPy's sum down the columns of a table.
+    return (values.sum() if values.ndim == 1 else np.ones(len(values)).dot(values)) / len(values)
 
 
 def _blocks(
@@ -250,6 +244,19 @@ def _inverse(R: Array) -> Array:
 
 
 def _independent(T: Array, norms: Array) -> bool:
-    """Column j of T is the combination that leaves column j's own part, scaled to length 1."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        return bool(row_norms(T.T * norms).max() < 1 / TOLERANCE)
+    """Whether the columns, in units of their norms, are beyond doubt independent."""
+    return _scaled_square(T, norms) < TOLERANCE**-2
+
+
+def _scaled_square(T: Array, norms: Array) -> float:
+    """The sum of the squares of the entries of T, with its rows in the units of ``norms``."""
+    with np.errstate(over="ignore", invalid="ignore"):  # T may be the inverse of a singular R
+        scaled = (T.T * norms).ravel("K")
+    return float(np.vdot(scaled, scaled))
+
+
+def _uncentred(norms: Array, means: Array) -> Array:
+    """The norms of the columns before they were centred, by Pythagoras."""
+    if len(norms) > len(means):
+        norms[1:] = np.hypot(norms[1:], norms[0] * means)
+    return norms

@@ -12,11 +12,12 @@ square root of the j-th diagonal entry of (XᵀX)⁻¹.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.linalg.design import EPSILON, Design, design_rows, row_norms, row_slices
+from linreg.linalg.design import EPSILON, Design, design_rows, row_norms, row_slices, sum_of_squares
 from linreg.linalg.extended import (
     SLICE_BITS,
     Pair,
@@ -43,14 +44,46 @@ class Basis:
     rounding: Callable[[slice], Array]  # what storing these rows of X as doubles left out
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(NamedTuple):
     """Least-squares weights. The last three fields are set only if they were refined."""
 
     params: Array
-    low: Array | None = None  # what rounding ``params`` to doubles left out
+    rss: float
     residuals: Array | None = None
+    low: Array | None = None  # what rounding ``params`` to doubles left out
     error: float = 0.0  # a generous estimate of ‖Xδ‖
+
+
+class _Budget:
+    """How large an error ‖Xδ‖ rounding makes in this problem, and how large it may be."""
+
+    def __init__(self, design: Design, basis: Basis | None, spread: float) -> None:
+        self.design, self.basis, self.spread = design, basis, spread
+        self.reach = row_norms(design.root)  # the most that each weight moves if ‖Xδ‖ = 1
+        self.magnification = max((self.reach * design.norms).tolist())
+        self.rate = 4 * EPSILON * (design.gram_loss + self.magnification)  # of a step
+        if basis is not None:
+            self.reach = row_norms(basis.to_params @ design.root)
+
+    def of_residuals(self, params: Array) -> float:
+        """The error in e, whose terms are each rounded at their own size before they cancel."""
+        return EPSILON * math.hypot(*(params * self.design.norms).tolist(), self.spread)
+
+    def of_gradient(self, misfit: float) -> float:
+        """The error from Xᵀe, where ‖e‖ = misfit. Near dependence magnifies it."""
+        return EPSILON * self.magnification * misfit / 4
+
+    def allowance(self, params: Array, share: float) -> float:
+        """The least ‖Xδ‖ that could change one of the user's weights by its own size."""
+        norms = (self.basis or self.design).norms.tolist()
+        weights = (params if self.basis is None else self.basis.to_params @ params).tolist()
+        reach, least = self.reach.tolist(), share * self.spread
+        return min([max(abs(weights[j]), least / norms[j]) / reach[j] for j in self.design.kept])
+
+    def goal(self, params: Array, misfit: float) -> float:
+        """Once refining, the error at which the weights and the residuals have all their digits."""
+        residuals = max(misfit, TINY_SHARE * self.spread)
+        return min(EPSILON * self.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
 
 
 def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
@@ -63,38 +96,26 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
     params = np.zeros(len(design.norms))
     params[0] = mean = design.mean(y)
     gradient, spread = _plain_gradient(design, y - mean, None)
-    if (
-        spread <= 1e-10 * abs(mean) * design.norms[0]
-        and (not y.any() or design.intercept)
-        and np.ptp(y) == 0
-    ):
-        params[0] = y[0]  # a constant y
-        return Solution(params, np.zeros_like(params), np.zeros_like(y))
+    if design.rank == 0:
+        return Solution(params, spread**2)
+    if y[0] == y[-1] and (design.intercept or y[0] == 0) and np.ptp(y) == 0:
+        params[0] = y[0]  # a constant y has no spread to measure errors against
+        return Solution(params, 0.0, np.zeros_like(y))
     params += _correction(design, gradient)[0]
     gradient, misfit = _plain_gradient(design, y, params)
     correction, step = _correction(design, gradient)
     params += correction
 
-    # The terms of a residual are rounded at their own size, and the errors average out over the
-    # rows. Those of Xᵀe are magnified by near dependence, as is the error of the last step.
-    size = math.hypot(*(params * design.norms).tolist(), spread)
-    magnification = float((design.root_norms * design.norms).max())
-    rate = 4 * EPSILON * (design.gram_loss + magnification)
-    noise = EPSILON * (size / math.sqrt(len(y)) + magnification * misfit / 4)
-    if basis is not None:
-        noise += EPSILON * size  # of rounding the weights before they are converted
-    allowance = _allowance(design, basis, spread)
-    if (
-        noise + rate * step <= WEIGHT_TOLERANCE * allowance(params, SMALL_SHARE)
-        and EPSILON * size <= RESIDUAL_TOLERANCE * misfit
-    ):
-        return Solution(params)
-
-    def goal(params: Array) -> float:
-        residual_goal = RESIDUAL_TOLERANCE / 100 * max(misfit, TINY_SHARE * spread)
-        return min(EPSILON * allowance(params, TINY_SHARE), residual_goal)
-
-    return _refine(design, y, params, basis, goal, noise + EPSILON * size, rate)
+    budget = _Budget(design, basis, spread)
+    in_residuals = budget.of_residuals(params)
+    # The errors of the n residuals average out; those of weights still to be converted do not.
+    averaged = in_residuals / math.sqrt(len(y)) if basis is None else in_residuals
+    error = averaged + budget.of_gradient(misfit) + budget.rate * step
+    if error <= WEIGHT_TOLERANCE * budget.allowance(
+        params, SMALL_SHARE
+    ) and in_residuals <= RESIDUAL_TOLERANCE * (misfit - step):
+        return Solution(params, misfit**2 - step**2)  # by Pythagoras
+    return _refine(design, y, params, misfit, budget)
 
 
 def precise_predictions(X: Array, low: Array | None, intercept: bool, params: Pair) -> Array:
@@ -106,8 +127,8 @@ def precise_predictions(X: Array, low: Array | None, intercept: bool, params: Pa
 
 def _correction(design: Design, gradient: Array) -> tuple[Array, float]:
     """δ = (XᵀX)⁻¹Xᵀe, and ‖Xδ‖."""
-    coordinates = gradient @ design.root
-    return design.root @ coordinates, math.hypot(*coordinates.tolist())
+    coordinates = gradient.dot(design.root)
+    return design.root.dot(coordinates), math.hypot(*coordinates.tolist())
 
 
 def _plain_gradient(design: Design, y: Array, params: Array | None) -> tuple[Array, float]:
@@ -122,52 +143,27 @@ def _plain_gradient(design: Design, y: Array, params: Array | None) -> tuple[Arr
         gradient[first:] += weighted @ X
         if first:
             gradient[0] += weighted.sum()
-        rss += weighted @ e
+        rss += weighted.dot(e)
     return gradient, math.sqrt(rss)
 
 
-def _allowance(
-    design: Design, basis: Basis | None, spread: float
-) -> Callable[[Array, float], float]:
-    """A function that gives the least ‖Xδ‖ able to change some weight by its own size."""
-    if basis is None:
-        reach, norms = design.root_norms, design.norms
-    else:
-        reach, norms = row_norms(basis.to_params @ design.root), basis.norms
-    kept = slice(None) if design.full_rank else design.kept
-
-    def allowance(params: Array, share: float) -> float:
-        reported = params if basis is None else basis.to_params @ params
-        sizes = np.maximum(np.abs(reported[kept]), share * spread / norms[kept])
-        return float((sizes / reach[kept]).min())
-
-    return allowance
-
-
-def _refine(
-    design: Design,
-    y: Array,
-    params: Array,
-    basis: Basis | None,
-    goal: Callable[[Array], float],
-    noise: float,
-    rate: float,
-) -> Solution:
-    """Take steps in extended precision, each of which multiplies the error by about ``rate``."""
+def _refine(design: Design, y: Array, params: Array, misfit: float, budget: _Budget) -> Solution:
+    """Take steps in extended precision until the error meets the goal or can fall no further."""
     low, residuals, last_step = np.zeros_like(params), np.empty_like(y), math.inf
+    goal = budget.goal(params, misfit)
     for _ in range(MOST_STEPS):
-        bits_wanted = math.log2(4 * noise / goal(params))
-        slices = min(max(2, 1 + math.ceil(bits_wanted / SLICE_BITS)), MOST_SLICES)
-        gradient = _precise_gradient(design, y, (params, low), basis, slices, residuals)
+        noise = 4 * (budget.of_residuals(params) + budget.of_gradient(misfit))
+        slices = min(max(2, 1 + math.ceil(math.log2(noise / goal) / SLICE_BITS)), MOST_SLICES)
+        floor = noise * max(2.0 ** (-SLICE_BITS * (slices - 1)), EPSILON)
+        gradient = _precise_gradient(design, y, (params, low), budget.basis, slices, residuals)
         correction, step = _correction(design, gradient)
         params, low = sum_as_pair([params, correction, low])
-        floor = 4 * noise * max(2.0 ** (-SLICE_BITS * (slices - 1)), EPSILON)
-        wanted = goal(params)
-        at_limit = slices == MOST_SLICES and (step <= floor or step > last_step / 2)
-        if max(floor, rate * step) <= wanted or at_limit:
+        misfit = math.sqrt(sum_of_squares(residuals, design.weights))
+        goal, error = budget.goal(params, misfit), max(floor, budget.rate * step)
+        if error <= goal or (slices == MOST_SLICES and (step <= floor or step > last_step / 2)):
             break
-        last_step = step
-    if not (rate * step <= wanted or step <= 1e3 * floor):
+        last_step = step if slices == MOST_SLICES else math.inf
+    if error > goal and step > 1e3 * floor:
         raise ValueError(
             "The columns of X are too nearly dependent for the weights to be found. Centre them, "
             "drop one, or use ridge."
@@ -175,15 +171,15 @@ def _refine(
 
     first = int(design.intercept)
     residuals -= design.X @ correction[first:] + first * correction[0]
+    rss = sum_of_squares(residuals, design.weights)
     # What is smaller than its own error is zero: an exact fit should come out exact.
-    error = min(4 * max(floor, rate * step), 4 * wanted)
-    if basis is None:
-        zero = np.abs(params) <= error * design.root_norms
+    error = 4 * min(error, goal)
+    if budget.basis is None:
+        zero = np.abs(params) <= error * budget.reach
         params[zero] = low[zero] = 0.0
-    weighted = residuals if design.weights is None else residuals * np.sqrt(design.weights)
-    if design.rank == len(y) or np.abs(weighted).max() <= error:
-        residuals[:] = 0.0
-    return Solution(params, low, residuals, error)
+    if design.rank == len(y) or math.sqrt(rss) <= error:
+        residuals[:] = rss = 0.0
+    return Solution(params, rss, residuals, low, error)
 
 
 def _precise_gradient(
