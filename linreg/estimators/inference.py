@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import scipy  # loads scipy.special on first use
 
+from linreg.conversion import is_pandas, shared_index
 from linreg.estimators import covariance
 from linreg.estimators.projection import Projection
 from linreg.estimators.regression_table import regression_table
@@ -105,11 +106,13 @@ class LeastSquaresFit(Projection):
         r"""The intervals :math:`\hat w_j \pm t^* \operatorname{se}_j`; shape (d, 2)."""
         return self._interval(self.params, self.stderr, level)
 
+    @np.errstate(over="ignore", invalid="ignore")  # _interval reports an overflow
     def confidence_interval(self, X: Any, level: float = 0.95) -> Array:
         """Intervals for the *mean* response at new rows; shape (m, 2), lower and upper."""
         rows = self._read_rows(X)
         return self._interval(self._evaluate(rows), self._mean_stderr(rows), level)
 
+    @np.errstate(over="ignore", invalid="ignore")  # _interval reports an overflow
     def prediction_interval(self, X: Any, level: float = 0.95, *, weights: Any = None) -> Array:
         r"""Intervals for one *new observation* at each new row; shape (m, 2), lower and upper.
 
@@ -195,6 +198,9 @@ class LeastSquaresFit(Projection):
             return replace(self, _sandwich=covariance.hc3(self.design, e))
         if key == "neweywest":
             return replace(self, _sandwich=covariance.newey_west(self.design, e, lags))
+        labels: Any = self.data.row_labels
+        if is_pandas(labels, "Index"):
+            shared_index(X=labels.to_series(), groups=groups)
         return replace(self, _sandwich=covariance.clustered(self.design, e, groups))
 
     def summary(self, level: float = 0.95) -> Summary:

@@ -20,7 +20,7 @@ from linreg.linalg.rank import DependentColumns as DependentColumns
 EPSILON = 2.0**-53  # the largest relative error of one rounding
 MAX_RANK = 8_000
 # Cholesky loses about log10(Σ VIF) digits. Up to here, standard errors keep ten.
-CHOLESKY_LIMIT = 1e6
+CHOLESKY_LIMIT = 2e5
 BLOCK_VALUES = 48_000  # a block and a working copy fit in the processor's cache
 
 

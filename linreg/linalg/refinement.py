@@ -32,6 +32,7 @@ WEIGHT_TOLERANCE, RESIDUAL_TOLERANCE = 5e-14, 1e-12
 # Zero has no correct digits to find. A weight whose term is less than this share of the spread of
 # y is judged as if it were that large: the first in plain doubles, the second when refining.
 SMALL_SHARE, TINY_SHARE = 1e-3, 1e-9
+BY_HAND = 12  # so few rows are always refined: a reader may check them, and −6 should be −6.0
 MOST_SLICES, MOST_STEPS = 4, 30
 
 
@@ -111,9 +112,9 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
     # The errors of the n residuals average out; those of weights still to be converted do not.
     averaged = in_residuals / math.sqrt(len(y)) if basis is None else in_residuals
     error = averaged + budget.of_gradient(misfit) + budget.rate * step
-    if error <= WEIGHT_TOLERANCE * budget.allowance(
-        params, SMALL_SHARE
-    ) and in_residuals <= RESIDUAL_TOLERANCE * (misfit - step):
+    weights_will_do = error <= WEIGHT_TOLERANCE * budget.allowance(params, SMALL_SHARE)
+    residuals_will_do = in_residuals <= RESIDUAL_TOLERANCE * (misfit - step)
+    if weights_will_do and residuals_will_do and len(y) > BY_HAND:
         return Solution(params, misfit**2 - step**2)  # by Pythagoras
     return _refine(design, y, params, misfit, budget)
 

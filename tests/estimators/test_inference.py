@@ -163,6 +163,11 @@ def test_absurd_requests_are_refused(ask, message):
         ask(ols(*LINE))
 
 
+def test_groups_in_another_order_are_refused():
+    with pytest.raises(ValueError, match="different indexes"):
+        ols(X, Y).with_covariance("cluster", groups=SALES["zip"][::-1])
+
+
 def test_a_weighted_fit_needs_the_weight_of_a_new_row():
     fit = ols(*LINE, weights=[4] * 6)
     close(fit.prediction_interval([1, 2], weights=4), ols(*LINE).prediction_interval([1, 2]))
