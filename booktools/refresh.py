@@ -17,6 +17,7 @@ FOLDED = {
     "proof": "the code that checks this",
     "figure": "the code for this figure",
     "quiz": "the questions and answers as code",
+    "setup": "the imports",
     "hide-input": "the code",
 }
 

@@ -75,11 +75,12 @@ class Picture(Display):
     def to_html(self) -> str:
         images = "".join(
             f'<img class="linreg-picture" src="{uri}" alt="{html.escape(alt)}" '
-            f'style="width:{width}px;max-width:100%;height:auto">'
+            f'style="flex:1 1 {width * 0.85:.0f}px;min-width:0;max-width:{width}px">'
             for uri, width, alt in zip(self.uris, self.widths, self.alts, strict=True)
         )
         return (
-            f'<figure class="linreg-figure" style="margin:0.5em 0;text-align:center">{images}'
+            '<figure class="linreg-figure" style="margin:0.5em 0"><div style="display:flex;'
+            f'flex-wrap:wrap;gap:8px;justify-content:center;align-items:center">{images}</div>'
             '<figcaption style="text-align:left;font-size:0.92em;margin-top:0.5em">'
             f"{inline_html(self.caption)}</figcaption></figure>"
         )
