@@ -1,0 +1,28 @@
+// What is too wide for the column scrolls by itself, and the keyboard can reach it to scroll it.
+function fitWideContent(article) {
+  const edge = article.getBoundingClientRect().right;
+  const formulas = [...article.querySelectorAll("span.math")];
+  for (const formula of formulas.filter((f) => f.getBoundingClientRect().right > edge)) {
+    if (!formula.closest(".cell_output table, .pst-scrollable-table-container, [tabindex]")) formula.classList.add("too-wide");
+  }
+  for (const box of article.querySelectorAll("div.math > mjx-container, .too-wide, .output, pre")) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+
+addEventListener("load", async () => {
+  await window.MathJax?.startup.promise;
+  // The article changes size when the window does, and when a fold opens.
+  for (const article of document.querySelectorAll("article.bd-article")) {
+    new ResizeObserver(() => requestAnimationFrame(() => fitWideContent(article))).observe(article);
+  }
+});
+
+// Paper cannot be unfolded, so solutions are printed open.
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details.dropdown:not([open])");
+  for (const details of folded) details.open = true;
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), {
+    once: true,
+  });
+});
