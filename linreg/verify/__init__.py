@@ -4,6 +4,10 @@ A claim is *proved* when a symbolic argument establishes it for every size and v
 independent evaluation in exact fractions agrees on instances that meet its hypotheses. Otherwise
 it is *refuted*, with a counterexample, or *undecided*. A claim may instead be *checked* on stated
 examples, and its label then says so.
+
+The symbolic argument rewrites products of matrices by its own rules. SymPy does the algebra of
+their scalar coefficients. Z3 decides inequalities between scalars, case splits such as ``abs``, and
+the scalar equations that SymPy's cancelling leaves open. The evaluation uses neither library.
 """
 
 from .expression import Expr, relation, unit

@@ -4,7 +4,7 @@ A claim is proved only when two independent methods agree: the prover establishe
 size, and it holds on rational instances that meet its hypotheses.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,9 @@ import numpy as np
 
 from .arithmetic import Undefined
 from .evaluation import Inconclusive, Instance
-from .expression import ONE, ZERO, Expr, walk, wrap
-from .instances import Pinned, Values, free_symbols, instances
+from .examples import Pinned, pin
+from .expression import ONE, Expr, walk, wrap
+from .instances import Values, free_symbols, instances
 from .operators import eq, require_statement
 from .prover import Prover
 from .symbols import block, eye
@@ -67,7 +68,7 @@ def judge(claim: Claim) -> Verdict:
     pins = claim.examples if claim.examples_only else (*claim.examples, ())
     trial = _Trial(claim)
     for pinned in pins:
-        if not trial.run(pinned, count) and pinned and trial.refutation is None:
+        if not trial.run(pinned, count) and claim.examples_only and trial.refutation is None:
             return _undecided(claim, trial.undefined or "an example does not meet the hypotheses")
     if trial.refutation is not None:
         return trial.refutation
@@ -76,12 +77,11 @@ def judge(claim: Claim) -> Verdict:
 
     prover = Prover(claim.statement, (*claim.assumptions, *claim.lemmas))
     obstacle = prover.obstacle()
-    if obstacle is None and not trial.passed:
-        # Z3 can often meet hypotheses that are too tight for a random search.
-        prover = Prover(eq(sum(_scalars(claim), ZERO), 1 / wrap(997)), claim.assumptions)
-        prover.obstacle()
-    if (obstacle is not None or not trial.passed) and prover.suspect():
+    if obstacle is not None:
         trial.run(pin(prover.suspect()), 1)
+    elif not trial.passed:
+        # Z3 can often meet hypotheses that are too tight for a random search.
+        trial.run(pin(prover.witness()), 1)
     if trial.refutation is not None:
         return trial.refutation
     if problem := obstacle or trial.undefined:
@@ -165,10 +165,6 @@ def _sizes(statement: Expr) -> list[Expr]:
     return sorted(sizes, key=lambda size: (size.data.name != "n", size.data.name))
 
 
-def _scalars(claim: Claim) -> list[Expr]:
-    return [s for s in free_symbols(*claim.assumptions) if not s.shape and not s.has("index")]
-
-
 def _bracketed(items: Iterable[Any]) -> str:
     texts = list(map(str, items))
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
@@ -193,32 +189,11 @@ def ambiguity(*formulas: Expr, names_only: bool = False) -> str | None:
     parts, meanings = list(walk(*formulas)), dict[str, Expr]()
     for part in parts:
         named = part.op == "named" and part.data.by_author
-        if named or (part.op == "symbol" and not part.has("private")):
-            if meanings.setdefault(repr(part), part) != part:
-                return f"two different things are both called ${part}$"
+        visible = named or (part.op == "symbol" and not part.has("private"))
+        if visible and meanings.setdefault(repr(part), part) != part:
+            return f"two different things are both called ${part}$"
     averaged = {part.args[1] for part in parts if part.op == "expect"}
     for hypothesis in () if names_only else formulas[1:]:
         if hypothesis.free & averaged:
             return f"the hypothesis ${hypothesis}$ is about a random quantity; use define() instead"
     return None
-
-
-def pin(example: Mapping[Expr, Any]) -> Pinned:
-    """An author's values for some symbols, with the sizes that they imply."""
-    pinned: dict[Expr, Expr] = {}
-    for symbol, given in example.items():
-        value = block(given) if hasattr(given, "__len__") else wrap(given)
-        if symbol.op != "symbol" or value.free:
-            raise ValueError(f"an example gives numbers to symbols, not {value} to {symbol}")
-        for size, length in ((symbol.rows, value.rows), (symbol.cols, value.cols), (symbol, value)):
-            if (
-                size.op != "add"
-                and (pinned.setdefault(size, length) if size.free else size) != length
-            ):
-                raise ValueError(f"{value} is the wrong size for {symbol}")
-        if symbol.has("symmetric"):
-            entries = Instance({}).value(value)
-            allowed = np.diag(entries.diagonal()) if symbol.has("diagonal") else entries.T
-            if (entries != allowed).any():
-                raise ValueError(f"{value} is not symmetric or diagonal, as {symbol} must be")
-    return tuple(pinned.items())

@@ -20,7 +20,7 @@ import numpy as np
 
 from . import arithmetic
 from .arithmetic import Dual, Undefined, array, plain, reciprocal, split
-from .expression import Expr
+from .expression import LARGEST, Expr
 
 COMPARISONS = {
     "=": operator.eq,
@@ -35,7 +35,7 @@ _ROUNDING = Fraction(1, 10**40)
 
 
 class Inconclusive(ArithmeticError):
-    """This instance cannot tell: rounding could decide the answer."""
+    """This instance cannot tell: rounding could decide the answer, or a value is enormous."""
 
 
 class Instance:
@@ -164,6 +164,8 @@ class Instance:
             if base.size > 1:
                 raise Undefined("it takes a fractional power of a matrix")
             return array([[self._call("exp", exponent * self._call("log", base.item()))]])
+        if abs(exponent) > LARGEST:
+            raise Inconclusive
         factor = base if exponent >= 0 else arithmetic.inverse(base)
         return np.linalg.matrix_power(factor, abs(int(exponent)))
 

@@ -16,6 +16,7 @@ from functools import cached_property, reduce
 from numbers import Integral, Rational
 from typing import Any, NamedTuple
 
+LARGEST = 100  # of a fixed size or a power: exact arithmetic beyond it takes too long
 BINDERS = ("sum", "expect", "for_all")
 STATEMENTS = ("relation", "and", "or", "for_all", "invertible", "moments", "semidefinite")
 
@@ -169,7 +170,8 @@ class Expr:
 
     def col(self, j: Expr) -> Expr:
         """Column ``j``."""
-        return notation("#(0)_{#1}", self @ unit(j), self, j)
+        template = "(#0)_{#1}" if "_" in repr(self) else "#(0)_{#1}"
+        return notation(template, self @ unit(j), self, j)
 
     def _part(self, meaning: Expr, where: tuple[Expr, ...], *, bold: bool) -> Expr:
         subscript = "_{" + " ".join(index.data.name for index in where) + "}"
@@ -241,6 +243,8 @@ def extent(*sizes: Any) -> Expr:
             count += int(size.data)
         else:
             raise ValueError(f"{size} is not a size: use size() or a positive whole number")
+    if count > LARGEST:
+        raise ValueError(f"a fixed size of {count} is above the limit of {LARGEST}; use size()")
     symbols.sort(key=lambda symbol: symbol.data.name)
     return reduce(Expr.__add__, symbols + ([wrap(count)] if count else []))
 

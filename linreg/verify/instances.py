@@ -15,12 +15,14 @@ import numpy as np
 
 from .arithmetic import array, identity_matrix, row_reduce
 from .evaluation import Instance
+from .examples import Pinned
 from .expression import ONE, Expr, walk
 
 Values = dict[Expr, np.ndarray]
-Pinned = tuple[tuple[Expr, Expr], ...]
+
 
 _ATTEMPTS = 90
+_SIZES = ((4, 2, 3), (2, 3, 4), (4, 3, 2), (3, 4, 2), (3, 2, 4))  # tall and wide by turns
 _ENTRIES = (-4, -3, -2, -1, 1, 2, 3, 4, 5)
 _MAGNITUDES = (1, 2, 3, 5, 7, Fraction(1, 2), Fraction(3, 2), Fraction(2, 3), Fraction(1, 4))
 
@@ -31,7 +33,7 @@ def instances(
     """Up to ``count`` instances of the hypotheses in which the ``pinned`` values are kept."""
     found = []
     for seed, values in enumerate(_meeting(hypotheses, pinned, count)):
-        draw = _Draw(Random(seed), "dense", dict(values))
+        draw = _Draw(Random(seed), "dense", dict(values), _SIZES[seed % len(_SIZES)])
         draw.fill(free_symbols(claim))
         found.append(draw.values)
     return found
@@ -51,7 +53,8 @@ def _meeting(hypotheses: tuple[Expr, ...], pinned: Pinned, count: int) -> tuple[
         for attempt in range(_ATTEMPTS):
             style = ("dense", "deficient", "dense", "aligned")[attempt % 4]
             # Unequal sizes catch more mistakes, so equal ones are a last resort.
-            draw = _Draw(Random(-attempt - 1), style, dict(fixed), attempt < _ATTEMPTS // 2)
+            sizes = _SIZES[attempt % len(_SIZES)] if attempt < _ATTEMPTS // 3 else ()
+            draw = _Draw(Random(-attempt - 1), style, dict(fixed), sizes)
             draw.fill(free_symbols(*hypotheses))
             if _repair(draw, hypotheses, set(fixed)):
                 yield draw.values
@@ -66,8 +69,8 @@ class _Draw:
     singular vectors, so that hypotheses about eigenvectors have rational solutions.
     """
 
-    def __init__(self, rng: Random, style: str, values: Values, unequal: bool = True) -> None:
-        self.rng, self.style, self.values, self._unequal = rng, style, values, unequal
+    def __init__(self, rng: Random, style: str, values: Values, sizes: Sequence[int]) -> None:
+        self.rng, self.style, self.values, self._sizes = rng, style, values, sizes
         self._bases: dict[int, np.ndarray] = {}
 
     def fill(self, symbols: Sequence[Expr]) -> None:
@@ -80,8 +83,8 @@ class _Draw:
         count, rng = Instance(self.values).count, self.rng
         if symbol.has("size"):
             taken = {count(other) for other in self.values if other.has("size")}
-            unused = [k for k in range(2, 5) if k not in taken] or [max(taken) + 1]
-            return array([[rng.choice(unused if self._unequal else range(1, 7))]])
+            unused = [k for k in self._sizes if k not in taken]
+            return array([[unused[0] if unused else rng.randint(1, 6)]])
         if symbol.has("index"):
             return array([[rng.randint(1, count(symbol.args[0]))]])
         if symbol.has("integer"):

@@ -15,6 +15,9 @@ _FENCES = {"(": ")", "[": "]", r"\lVert ": r" \rVert", r"\lvert ": r" \rvert"}
 def latex(expr: Expr) -> str:
     r"""An expression or statement as LaTeX that both MathJax and amsmath know.
 
+    >>> from linreg.verify import matrix, size, vector
+    >>> n, d = size("n"), size("d")
+    >>> X, y, w = matrix("X", n, d), vector("y", n), vector("w", d)
     >>> latex((X @ w).T @ y)
     '(\\mathbf{X} \\mathbf{w})^\\top \\mathbf{y}'
     """

@@ -12,8 +12,9 @@ from .expression import Expr, walk
 # Text keeps the page's own colour, so that its contrast holds in the light theme and the dark.
 _RULE = "rgba(128,128,128,.3)"
 _FRAME = f"border-left:3px solid {_RULE};padding:.1em 0 .1em .9em;margin:.4em 0;line-height:1.55"
-_QUIET = "font-size:.8em;opacity:.85"
+_QUIET = "font-size:.85em;opacity:.85"
 _ROW = "display:flex;flex-wrap:wrap;align-items:center;gap:.1em 1.5em;padding:.35em 0"
+_END = '<div style="text-align:right" role="img" aria-label="End of proof">∎</div>'
 _MARKS = {"proved": "✓ ", "checked": "✓ ", "refuted": "✗ "}
 
 
@@ -59,9 +60,7 @@ class Page:
             summary = '<summary style="cursor:pointer">What the names stand for</summary>'
             parts.append(f'<details style="{_QUIET};margin:.2em 0">{summary}{lines}</details>')
         if self.is_proof:
-            parts.append(
-                '<div style="text-align:right" role="img" aria-label="End of proof">∎</div>'
-            )
+            parts.append(_END)
         return f'<div class="linreg-proof"{data} style="{_FRAME}">{"".join(parts)}</div>'
 
     def to_markdown(self) -> str:
@@ -132,7 +131,7 @@ def _lines_html(lines: list[Line]) -> str:
             label = inline_html(_MARKS.get(line.outcome, "") + line.label)
             cells += (
                 '<div style="flex:0 1 17em;margin-left:auto;font-size:.9em;line-height:1.35">'
-                f'{inline_html(line.reason)}<div style="{_QUIET};font-size:.85em">{label}</div></div>'
+                f'{inline_html(line.reason)}<div style="{_QUIET}">{label}</div></div>'
             )
         rows.append(f'<div style="{_ROW}">{cells}</div>')
     return _scrolling("Formulas", "".join(rows), "margin:.3em 0")

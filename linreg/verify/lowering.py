@@ -41,7 +41,9 @@ def _bind(op: str, body: Expr, index: Expr) -> Expr:
 def _substitute(body: Expr, variable: Expr, value: Expr) -> Expr:
     for part in walk(body):
         if part.op == "expect" and variable in part.free and part.args[1] in value.free:
-            raise Unsupported(f"{value} is random, and is substituted inside an expectation")
+            raise Unsupported(f"${value}$ is random, and is substituted inside an expectation")
+        if part.has("random") and part in body.free and variable in part.free:
+            raise Unsupported(f"the moments of ${part}$ depend on a function's parameter")
     return replace(body, variable, value)
 
 

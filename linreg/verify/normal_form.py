@@ -1,17 +1,16 @@
 """From a lowered expression to a polynomial in matrices, with the equations its letters obey."""
 
+from collections.abc import Hashable
 from itertools import product
 
 import sympy
 
 from .averaging import Moments, average
-from .expression import Expr, extent, shape_of, unit
+from .expression import LARGEST, Expr, extent, shape_of, unit
 from .lowering import Unsupported
 from .scalars import Condition, apply
 from .symbols import eye, ones
 from .words import Algebra, Polynomial, combine, constant, scalar_part, subtract, tidy
-
-_HIGHEST_POWER = 64
 
 
 class NormalForm:
@@ -96,11 +95,12 @@ class NormalForm:
         if expr not in self._letters:
             if not expr.shape:
                 raise Unsupported(f"there is no rule for {expr}")
-            key, symmetric = (expr.op, expr.shape, expr), expr.has("symmetric")
+            key: Hashable = expr
+            symmetric = expr.has("symmetric")
             if expr.op in ("inverse", "pseudo_inverse", "power"):
                 # However the matrix is written, its inverse gets the same letter.
                 inner = tidy(self(expr.args[0]))
-                key = (expr.op, expr.shape, frozenset(inner.items()), expr.args[1:])  # type: ignore[assignment]
+                key = (expr.op, expr.shape, frozenset(inner.items()), expr.args[1:])
                 square = expr.rows == expr.cols
                 symmetric = square and inner == tidy(self.algebra.transpose(inner))
             self._letters[expr] = self.algebra.letter(key, expr, expr.free, symmetric)
@@ -113,8 +113,8 @@ class NormalForm:
         if expr.op == "ones":
             algebra.inner_products[algebra.flip(letter) + letter] = algebra.size(expr.rows)
         elif expr.op == "unit":
-            for other in (letter, self._letter(ones(expr.rows))):
-                algebra.inner_products[algebra.flip(other) + letter] = sympy.S.One
+            for column in (letter, self._letter(ones(expr.rows))):
+                algebra.inner_products[algebra.flip(column) + letter] = sympy.S.One
         elif expr.op == "inverse":
             equal = [(expr @ expr.args[0], eye(expr.rows)), (expr.args[0] @ expr, eye(expr.rows))]
         elif expr.op == "power":
@@ -140,8 +140,8 @@ class NormalForm:
                 raise Unsupported(f"the power {exponent} of a matrix is not a whole number")
             return constant(sympy.factor(self.scalar(base)) ** self.scalar(exponent))
         symbols, count = parts
-        if abs(count) > _HIGHEST_POWER:
-            raise Unsupported(f"the power {count} is above the limit of {_HIGHEST_POWER}")
+        if abs(count) > LARGEST:
+            raise Unsupported(f"the power {count} is above the limit of {LARGEST}")
         factors = [self(base if count >= 0 else base.inv)] * abs(count)
         for t in symbols:
             if base.shape:

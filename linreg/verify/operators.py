@@ -21,6 +21,9 @@ from .symbols import differentiate
 def total(i: Expr, term: Any) -> Expr:
     r"""The sum of ``term`` over every value of the index ``i``.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> total(i, y[i] ** 2)
     \sum_{i=1}^{n} y_{i}^{2}
     """
@@ -30,6 +33,8 @@ def total(i: Expr, term: Any) -> Expr:
 def mean(column: Expr) -> Expr:
     r"""The mean of a vector's entries.
 
+    >>> from linreg.verify import size, vector
+    >>> y = vector("y", size("n"))
     >>> mean(y)
     \bar{y}
     """
@@ -42,6 +47,8 @@ def mean(column: Expr) -> Expr:
 def squared_norm(value: Expr) -> Expr:
     r"""‖v‖² = vᵀv; for a matrix, the sum of the squares of all its entries.
 
+    >>> from linreg.verify import size, vector
+    >>> y = vector("y", size("n"))
     >>> squared_norm(y)
     \lVert \mathbf{y} \rVert^2
     """
@@ -54,6 +61,8 @@ def squared_norm(value: Expr) -> Expr:
 def norm(value: Expr) -> Expr:
     r"""‖v‖, the length of a vector.
 
+    >>> from linreg.verify import size, vector
+    >>> y = vector("y", size("n"))
     >>> norm(y)
     \lVert \mathbf{y} \rVert
     """
@@ -63,6 +72,8 @@ def norm(value: Expr) -> Expr:
 def l1_norm(column: Expr) -> Expr:
     r"""‖v‖₁, the sum of the absolute values of a vector's entries.
 
+    >>> from linreg.verify import size, vector
+    >>> w = vector("w", size("d"))
     >>> l1_norm(w)
     \lVert \mathbf{w} \rVert_1
     """
@@ -73,6 +84,8 @@ def l1_norm(column: Expr) -> Expr:
 def trace(square: Expr) -> Expr:
     r"""The sum of a matrix's diagonal.
 
+    >>> from linreg.verify import matrix, size
+    >>> X = matrix("X", size("n"), size("d"))
     >>> trace(X.T @ X)
     \operatorname{tr}(\mathbf{X}^\top \mathbf{X})
     """
@@ -82,6 +95,9 @@ def trace(square: Expr) -> Expr:
 def group(value: Expr) -> Expr:
     r"""The same value in brackets, where Python would forget them.
 
+    >>> from linreg.verify import matrix, size, vector
+    >>> n, d = size("n"), size("d")
+    >>> X, w = matrix("X", n, d), vector("w", d)
     >>> group(X.T @ X) @ w
     (\mathbf{X}^\top \mathbf{X}) \mathbf{w}
     """
@@ -91,6 +107,8 @@ def group(value: Expr) -> Expr:
 def sqrt(value: Any) -> Expr:
     r"""The square root, of a value that the hypotheses keep from being negative.
 
+    >>> from linreg.verify import size
+    >>> n = size("n")
     >>> sqrt(n)
     \sqrt{n}
     """
@@ -100,6 +118,8 @@ def sqrt(value: Any) -> Expr:
 def log(value: Any) -> Expr:
     r"""The natural logarithm, of a value that the hypotheses keep positive.
 
+    >>> from linreg.verify import size
+    >>> n = size("n")
     >>> log(n)
     \log(n)
     """
@@ -109,6 +129,8 @@ def log(value: Any) -> Expr:
 def exp(value: Any) -> Expr:
     r"""The exponential.
 
+    >>> from linreg.verify import size
+    >>> n = size("n")
     >>> exp(-n)
     \exp(-n)
     """
@@ -118,6 +140,9 @@ def exp(value: Any) -> Expr:
 def sign(value: Any) -> Expr:
     r"""1, 0 or −1 as the value is positive, zero or negative.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> sign(y[i])
     \operatorname{sign}(y_{i})
     """
@@ -127,6 +152,9 @@ def sign(value: Any) -> Expr:
 def maximum(first: Any, second: Any) -> Expr:
     r"""The larger of two scalars.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> maximum(y[i], 0)
     \max(y_{i}, 0)
     """
@@ -136,6 +164,8 @@ def maximum(first: Any, second: Any) -> Expr:
 def minimum(first: Any, second: Any) -> Expr:
     r"""The smaller of two scalars.
 
+    >>> from linreg.verify import size
+    >>> n, d = size("n"), size("d")
     >>> minimum(n, d)
     \min(n, d)
     """
@@ -145,6 +175,9 @@ def minimum(first: Any, second: Any) -> Expr:
 def derivative(value: Expr, variable: Expr) -> Expr:
     r"""The derivative in a scalar symbol, or in one entry ``w[j]`` of a vector symbol.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> derivative(y[i] ** 2, y[i])
     \frac{\partial}{\partial y_{i}} y_{i}^{2}
     """
@@ -162,6 +195,8 @@ def derivative(value: Expr, variable: Expr) -> Expr:
 def gradient(value: Expr, variable: Expr) -> Expr:
     r"""The column of a scalar's partial derivatives in the entries of a vector symbol.
 
+    >>> from linreg.verify import size, vector
+    >>> w = vector("w", size("d"))
     >>> gradient(w.T @ w, w)
     \nabla_{\mathbf{w}} (\mathbf{w}^\top \mathbf{w})
     """
@@ -174,6 +209,8 @@ def gradient(value: Expr, variable: Expr) -> Expr:
 def hessian(value: Expr, variable: Expr) -> Expr:
     r"""The matrix of a scalar's second partial derivatives.
 
+    >>> from linreg.verify import size, vector
+    >>> w = vector("w", size("d"))
     >>> hessian(squared_norm(w), w)
     \nabla^2_{\mathbf{w}} \lVert \mathbf{w} \rVert^2
     """
@@ -184,6 +221,9 @@ def hessian(value: Expr, variable: Expr) -> Expr:
 def expectation(value: Any, over: Expr | None = None) -> Expr:
     r"""The mean over every random symbol, or over one, or ``over`` an index drawn uniformly.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> expectation(y[i], over=i)
     \mathbb{E}_{i}[y_{i}]
     """
@@ -200,6 +240,9 @@ def expectation(value: Any, over: Expr | None = None) -> Expr:
 def covariance(value: Expr, other: Expr | None = None, *, over: Expr | None = None) -> Expr:
     r"""Cov(a, b) = E[(a − E a)(b − E b)ᵀ]. With one argument it is Cov(a), or Var(a) of a scalar.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> covariance(y[i], over=i)
     \operatorname{Var}_{i}(y_{i})
     """
@@ -214,6 +257,9 @@ def covariance(value: Expr, other: Expr | None = None, *, over: Expr | None = No
 def eq(lhs: Any, rhs: Any) -> Expr:
     r"""The statement that two scalars or matrices are equal.
 
+    >>> from linreg.verify import matrix, size, vector
+    >>> n, d = size("n"), size("d")
+    >>> X, w = matrix("X", n, d), vector("w", d)
     >>> eq(X @ w, 0)
     \mathbf{X} \mathbf{w} = \mathbf{0}
     """
@@ -223,6 +269,8 @@ def eq(lhs: Any, rhs: Any) -> Expr:
 def nonzero(value: Expr) -> Expr:
     r"""The statement that a scalar, vector or matrix is not zero.
 
+    >>> from linreg.verify import size, vector
+    >>> w = vector("w", size("d"))
     >>> nonzero(w)
     \mathbf{w} \ne \mathbf{0}
     """
@@ -234,6 +282,8 @@ def nonzero(value: Expr) -> Expr:
 def invertible(square: Expr) -> Expr:
     r"""The statement that a matrix has an inverse; for a scalar, that it is not zero.
 
+    >>> from linreg.verify import matrix, size
+    >>> X = matrix("X", size("n"), size("d"))
     >>> invertible(X.T @ X)
     \mathbf{X}^\top \mathbf{X} \text{ is invertible}
     """
@@ -243,6 +293,8 @@ def invertible(square: Expr) -> Expr:
 def all_of(*statements: Expr) -> Expr:
     r"""The statement that all of these hold.
 
+    >>> from linreg.verify import size
+    >>> n, d = size("n"), size("d")
     >>> all_of(n > 1, d > 1)
     n > 1 \quad\text{and}\quad d > 1
     """
@@ -252,6 +304,8 @@ def all_of(*statements: Expr) -> Expr:
 def any_of(*statements: Expr) -> Expr:
     r"""The statement that at least one of these statements about scalars holds.
 
+    >>> from linreg.verify import size
+    >>> n, d = size("n"), size("d")
     >>> any_of(n > d, n <= d)
     n > d \quad\text{or}\quad n \le d
     """
@@ -261,6 +315,9 @@ def any_of(*statements: Expr) -> Expr:
 def for_all(i: Expr, statement: Expr) -> Expr:
     r"""The statement that something holds at every value of an index.
 
+    >>> from linreg.verify import index, size, vector
+    >>> n = size("n")
+    >>> i, y = index("i", n), vector("y", n)
     >>> for_all(i, y[i] > 0)
     y_{i} > 0 \text{ for every } i
     """

@@ -33,6 +33,9 @@ def step(*parts: Any, **options: Any) -> Step:
 
     A hypothesis that is given here is printed beside the reason.
 
+    >>> from linreg.verify import size, vector
+    >>> n, d = size("n"), size("d")
+    >>> y, w = vector("y", n), vector("w", d)
     >>> step("<=", y.T @ y, "by assumption", given=[w.T @ w <= y.T @ y]).sign
     '<='
     """
@@ -46,6 +49,8 @@ class Derivation(Display):
 
     ``given``, ``invertible`` and ``examples`` are as in :func:`decide`, and apply to every step.
 
+    >>> from linreg.verify import size, squared_norm, vector
+    >>> y = vector("y", size("n"))
     >>> derivation = Derivation()
     >>> _ = derivation.chain(squared_norm(2 * y), (4 * y.T @ y, "expand"), (">=", 0, "a square"))
     >>> derivation.counts
@@ -79,7 +84,7 @@ class Derivation(Display):
         """Add one statement on a line of its own. Options are as in :func:`decide`."""
         lone = Step(None, statement, reason, options)
         result = self._check(statement, lone, {})
-        self._blocks.append([self._line(repr(statement), lone, [result])])
+        self._add_lines([_line(repr(statement), lone, [result])], {})
         return result
 
     def chain(self, start: Any, *steps: Step | tuple[Any, ...], **options: Any) -> Result:
@@ -102,7 +107,7 @@ class Derivation(Display):
             left = (rf"\phantom{{{first}}}" if results else repr(first)) if hangs else r"\quad"
             results.append(self._check(statement, item, options))
             previous = statement.args[1]
-            lines.append(self._line(f"{left} {{}}{SIGNS[sign]} {previous}", item, results[-1:]))
+            lines.append(_line(f"{left} {{}}{SIGNS[sign]} {previous}", item, results[-1:]))
         self._add_lines(lines, options)
         return _conclusion(relation(first, overall, previous), results)
 
@@ -120,7 +125,7 @@ class Derivation(Display):
             if item.sign == "<=>":
                 both.append(self._check(previous, item, options, item.value))
             arrow = _ARROWS[item.sign or "=>"]
-            lines.append(self._line(rf"{arrow}\quad {item.value}", item, both))
+            lines.append(_line(rf"{arrow}\quad {item.value}", item, both))
             forwards.append(both[0])
             previous = item.value
         self._add_lines(lines, options)
@@ -143,18 +148,13 @@ class Derivation(Display):
         self.results.append(result)
         return result
 
-    def _line(self, latex: str, item: Step, results: list[Result]) -> Line:
-        weakest = min(results, key=lambda result: (result.outcome == "proved", -len(result.label)))
-        self._tally[weakest.outcome] += 1
-        reason = ", ".join(filter(None, [item.reason, _provided(item.options)]))
-        return Line(latex, reason, weakest.label, weakest.outcome)
-
     def _add_lines(self, lines: list[Line], options: dict[str, Any]) -> None:
         if provided := _provided(options):
             lines[0] = lines[0]._replace(
                 reason="; ".join(filter(None, [lines[0].reason, f"throughout, {provided}"]))
             )
         self._blocks.append(lines)
+        self._tally.update(line.outcome for line in lines)
 
     def _page(self) -> Page:
         claims = [result.verdict.claim for result in self.results]
@@ -175,6 +175,8 @@ class Derivation(Display):
 class Proof(Derivation):
     """The derivation of the numbered result with this label, from "Proof." to ∎.
 
+    >>> from linreg.verify import size, vector
+    >>> y = vector("y", size("n"))
     >>> proof = Proof("thm-squares")
     >>> _ = proof.claim(y.T @ y >= 0, "a sum of squares")
     >>> proof
@@ -188,6 +190,12 @@ class Proof(Derivation):
     def _page(self) -> Page:
         page = super()._page()
         return replace(page, is_proof=True, attributes={"result": self.label} | page.attributes)
+
+
+def _line(latex: str, item: Step, results: list[Result]) -> Line:
+    weakest = min(results, key=lambda result: (result.outcome == "proved", -len(result.label)))
+    reason = ", ".join(filter(None, [item.reason, _provided(item.options)]))
+    return Line(latex, reason, weakest.label, weakest.outcome)
 
 
 def _parse(steps: Iterable[Step | tuple[Any, ...]]) -> list[Step]:

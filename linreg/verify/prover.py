@@ -34,6 +34,11 @@ class Prover:
         except Unsupported as reason:
             return str(reason)
 
+    def witness(self) -> dict[Expr, Fraction]:
+        """Values of the scalars that may meet the hypotheses, after an attempt."""
+        self._facts.is_satisfiable(list(self._facts.conditions))
+        return self.suspect()
+
     def suspect(self) -> dict[Expr, Fraction]:
         """Values of the scalars at which the last attempt suggests that the goal fails."""
         symbols, values = self._form.scalar_symbols, self._facts.suspect
@@ -46,7 +51,8 @@ class Prover:
                 if needed.op == "invertible" and not self._is_invertible(needed.args[0]):
                     return f"${needed.args[0]}$ is inverted, but is not declared invertible"
         zeros = self._assume()
-        pending = [need for part in walk(self._goal) for need in _requirements(part)]
+        alternatives = [part for part in walk(*self._assumed) if part.op == "or"]
+        pending = [n for part in walk(*alternatives, self._goal) for n in _requirements(part)]
         pending += _split([self._goal])
         for part in walk(self._goal):
             if part.op == "relation":
@@ -70,7 +76,8 @@ class Prover:
         """Record the hypotheses about scalars, and return those that make a matrix zero."""
         zeros = []
         # To assume that η < 1/μ is to assume that 1/μ exists.
-        implied = [need for part in walk(*self._assumed) for need in _requirements(part)]
+        outright = [h for h in self._assumed if all(part.op != "or" for part in walk(h))]
+        implied = [need for part in walk(*outright) for need in _requirements(part)]
         for statement in [*self._assumed, *implied]:
             if statement.op == "invertible":
                 self._form(statement.args[0].inv)
@@ -149,6 +156,10 @@ class Prover:
                 for known in (hypothesis.args[0], hypothesis.args[0].T):
                     if known == square or not tidy(self._form(known - square)):
                         return True
+            if hypothesis.op == "relation" and hypothesis.args[0].shape == square.shape:
+                left, right = hypothesis.args
+                if right.op == "eye" and left.op == "product" and square in left.args:
+                    return True  # a square matrix with an inverse on one side has it on both
         closed = ("product", "quotient", "transpose", "inverse", "negative", "power")
         factors = square.args if square.op == "product" else square.args[:1]
         return square.op in closed and all(map(self._is_invertible, factors))

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..display import Display
 from . import layout, operators
-from .claims import Claim, Verdict, judge, pin
+from .claims import Claim, Verdict, judge
+from .examples import pin
 from .expression import Expr
 from .from_sympy import Importer
 
@@ -93,6 +94,9 @@ def decide(
 
     Examples
     --------
+    >>> from linreg.verify import matrix, size, squared_norm, vector
+    >>> n, d = size("n"), size("d")
+    >>> X, w = matrix("X", n, d), vector("w", d)
     >>> decide(squared_norm(X @ w) >= 0).label
     'proved for all $n$ and $d$'
     >>> decide(squared_norm(X @ w) <= squared_norm(w)).outcome
@@ -121,6 +125,8 @@ def decide(
 def check(statement: Expr, **options: Any) -> Result:
     """A statement that holds, typeset; otherwise :class:`NotProved`. Options as in :func:`decide`.
 
+    >>> from linreg.verify import size, squared_norm, vector
+    >>> y = vector("y", size("n"))
     >>> check(squared_norm(y) >= 0).outcome
     'proved'
     """
@@ -130,15 +136,17 @@ def check(statement: Expr, **options: Any) -> Result:
     return result
 
 
-def refute(statement: Expr, **options: Any) -> Result:
+def refute(statement: Expr, *, examples: Examples = (), **options: Any) -> Result:
     """A false statement with its counterexample; otherwise :class:`NotProved`.
 
-    Options are as in :func:`decide`. Choose the counterexample with ``examples``.
+    Options are as in :func:`decide`. With ``examples``, one of them must be the counterexample.
 
+    >>> from linreg.verify import eq, size, vector
+    >>> y = vector("y", size("n"))
     >>> refute(eq(y.T @ y, 1), examples=[{y: [1, 2]}]).counterexample[y.T @ y]
     5
     """
-    result = decide(statement, **options)
+    result = decide(statement, only_on=examples, **options)
     if result.outcome != "refuted":
         raise NotProved(f"no counterexample was found: {result!r}", result)
     return result

@@ -14,18 +14,18 @@ from .evaluation import COMPARISONS
 
 # Z3's own measure of work, so that a verdict does not depend on the speed of the machine.
 _EFFORT = 3_000_000
-_GIVE_UP_MILLISECONDS = 20_000
+_CONNECTIVES = {"and": z3.And, "or": z3.Or, "not": z3.Not}
 
 
 class Condition(NamedTuple):
-    """``value sign 0``; or, when the sign is "and" or "or", a tuple of conditions."""
+    """``value sign 0``; or, when the sign is "and", "or" or "not", a tuple of conditions."""
 
     sign: str
     value: Any
 
     @property
     def symbols(self) -> set[sympy.Symbol]:
-        if self.sign in ("and", "or"):
+        if self.sign in _CONNECTIVES:
             return set().union(*(part.symbols for part in self.value))
         return set(self.value.free_symbols)
 
@@ -66,7 +66,7 @@ class Facts:
         return self.imply(Condition("!=", value))
 
     def imply(self, goal: Condition, extra: Iterable[Condition] = ()) -> bool:
-        """Whether the goal must hold. If it need not, ``suspect`` keeps values at which it fails."""
+        """Whether the goal must hold. If not, ``suspect`` may hold values at which it fails."""
         if goal.sign in COMPARISONS:
             goal = Condition(goal.sign, simplify(goal.value))
             if goal.value.is_Rational and COMPARISONS[goal.sign](goal.value, 0):
@@ -75,7 +75,8 @@ class Facts:
                 return True
             if goal.sign == "=" and self._eliminate(goal.value) == 0:
                 return True
-        return self._ask_z3(goal, [*self.conditions, *extra])
+        facts = _linked(goal.symbols, [*self.conditions, *extra])
+        return self.is_satisfiable([Condition("not", (goal,)), *facts]) is False
 
     def _eliminate(self, value: sympy.Expr) -> sympy.Expr:
         """Use each known equation to remove a symbol that it determines."""
@@ -91,22 +92,27 @@ class Facts:
                     break
         return value
 
-    def _ask_z3(self, goal: Condition, facts: list[Condition]) -> bool:
-        # Facts that share no symbol with the goal, even through others, only slow the search.
-        symbols, relevant = goal.symbols, list[Condition]()
-        while linked := [f for f in facts if f not in relevant and f.symbols & symbols]:
-            relevant += linked
-            symbols = symbols.union(*(fact.symbols for fact in linked))
+    def is_satisfiable(self, conditions: list[Condition]) -> bool | None:
+        """Whether some reals meet all the conditions, or None if Z3 gives up."""
         translation = _Translation()
         solver = z3.Tactic("qfnra-nlsat").solver()
-        solver.set(rlimit=_EFFORT, timeout=_GIVE_UP_MILLISECONDS)
-        solver.add(z3.Not(translation.condition(goal)), *map(translation.condition, relevant))
-        solver.add(*translation.definitions)
+        solver.set(rlimit=_EFFORT)
+        solver.add(*map(translation.condition, conditions), *translation.definitions)
         verdict = solver.check()
         if verdict == z3.sat:
+            symbols = Condition("and", tuple(conditions)).symbols
             found = {s: solver.model().eval(translation.term(s), True) for s in symbols}
             self.suspect = {s: x.as_fraction() for s, x in found.items() if z3.is_rational_value(x)}
-        return bool(verdict == z3.unsat)
+        return None if verdict == z3.unknown else bool(verdict == z3.sat)
+
+
+def _linked(symbols: set[sympy.Symbol], facts: list[Condition]) -> list[Condition]:
+    """The facts that share a symbol with these, or with such a fact. Others only slow Z3 down."""
+    relevant: list[Condition] = []
+    while linked := [f for f in facts if f not in relevant and f.symbols & symbols]:
+        relevant += linked
+        symbols = symbols.union(*(fact.symbols for fact in linked))
+    return relevant
 
 
 class _Translation:
@@ -117,9 +123,8 @@ class _Translation:
         self._unknowns: dict[sympy.Expr, z3.ArithRef] = {}
 
     def condition(self, condition: Condition) -> z3.BoolRef:
-        if condition.sign in ("and", "or"):
-            join = z3.And if condition.sign == "and" else z3.Or
-            return join(*map(self.condition, condition.value))
+        if condition.sign in _CONNECTIVES:
+            return _CONNECTIVES[condition.sign](*map(self.condition, condition.value))
         return COMPARISONS[condition.sign](self.term(simplify(condition.value)), 0)
 
     def term(self, value: sympy.Expr) -> z3.ArithRef:

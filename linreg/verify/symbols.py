@@ -207,8 +207,8 @@ class Function:
             require_same_shape(old, new)
             meaning = Expr("at", (meaning, old, new), shape=meaning.shape)
         slots = ", ".join(f"#{k}" for k in range(len(values)))
-        binding = Binding.PRODUCT if prefix else Binding.ATOM
-        shown = Notation(f"{prefix}{self.name}({slots})", binding)
+        binding = {"": Binding.ATOM, r"\nabla ": Binding.PRODUCT, r"\nabla^2 ": Binding.PRODUCT}
+        shown = Notation(f"{prefix}{self.name}({slots})", binding.get(prefix, Binding.OPEN))
         heading = define(f"{self.name}({', '.join(map(repr, self._symbols))})", self.body)
         return Expr("named", (meaning, *values, heading), shown, meaning.shape)
 

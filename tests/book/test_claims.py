@@ -1,0 +1,102 @@
+"""Alter each claim in the book by a sign, a factor or a transpose: the check must then fail.
+
+An alteration such as Hᵀ for H can leave a claim true. Exact evaluation tells which ones do not,
+and the prover, asked by itself, must reject every one of those.
+"""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import nbformat
+import pytest
+
+from booktools.notebooks import notebooks
+from linreg.verify import results
+from linreg.verify.claims import judge
+from linreg.verify.expression import Expr, relation
+from linreg.verify.prover import Prover
+
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=", "=": "!="}
+
+
+def proof_cells(path):
+    cells = nbformat.read(path, 4).cells
+    return [cell.source for cell in cells if "proof" in cell.metadata.get("tags", ())]
+
+
+@cache
+def claims_in(path):
+    """Every claim that holds when a notebook's proof cells are run by themselves."""
+    claims = []
+
+    def recording(claim):
+        verdict = judge(claim)
+        claims.extend([claim] * verdict.holds)
+        return verdict
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(results, "judge", recording)
+        namespace = {}
+        for source in proof_cells(path):
+            exec(source, namespace)
+    return list(dict.fromkeys(claims))
+
+
+def altered(expr, change):
+    """Each formula that results from applying ``change`` to one visible part."""
+    if not expr.is_statement and (changed := change(expr)) is not None:
+        yield changed
+    visible = {"symbol": 0, "unit": 0, "named": 0, "sum": 1, "for_all": 1, "power": 1}
+    for k, part in enumerate(expr.args[: visible.get(expr.op)]):
+        for new in altered(part, change):
+            yield Expr(expr.op, (*expr.args[:k], new, *expr.args[k + 1 :]), expr.data, expr.shape)
+
+
+def denials(statement):
+    """Alterations for claims such as ‖v‖² ≥ 0 or Xv = 0, which survive any sign or factor."""
+    if statement.op in ("named", "for_all", "and"):
+        yield from denials(statement.args[0])
+    elif statement.op == "or":
+        yield Expr("and", tuple(next(denials(part)) for part in statement.args))
+    elif statement.op == "invertible":
+        yield Expr("invertible", (0 * statement.args[0],))
+    elif statement.args[0].shape:
+        gap = statement.args[0] - statement.args[1]
+        yield Expr("trace", (gap.T @ gap,)) > 0
+    else:
+        yield relation(statement.args[0], OPPOSITE[statement.data[0]], statement.args[1])
+
+
+CHANGES = {
+    "sign": lambda part: -part,
+    "factor": lambda part: 2 * part,
+    "transpose": lambda part: part.T if part.shape and part.rows == part.cols else None,
+}
+WITH_PROOFS = [path for path in notebooks() if proof_cells(path)]
+
+
+def test_the_book_has_proofs():
+    assert WITH_PROOFS
+
+
+@pytest.mark.parametrize("path", WITH_PROOFS, ids=lambda path: path.stem)
+def test_every_claim_fails_once_it_is_altered(path):
+    rng = Random(0)
+    for claim in claims_in(path):
+        false = []
+        for change in CHANGES.values():
+            candidates = list(altered(claim.statement, change))
+            false += first_refuted(claim, rng.sample(candidates, min(2, len(candidates))))
+        false = false or first_refuted(claim, denials(claim.statement))
+        assert false, f"no alteration of {claim.statement} was refuted"
+        for statement in false:
+            obstacle = Prover(statement, (*claim.assumptions, *claim.lemmas)).obstacle()
+            assert obstacle is not None, f"the prover accepts the false claim {statement}"
+
+
+def first_refuted(claim, statements):
+    for statement in statements:
+        if judge(replace(claim, statement=statement)).outcome == "refuted":
+            return [statement]
+    return []

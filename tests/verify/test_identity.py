@@ -1,0 +1,149 @@
+"""The public entry point, on SymPy's expressions, and the traps that SymPy sets."""
+
+import pytest
+import sympy
+
+from linreg import verify
+
+n, p = sympy.symbols("n p", integer=True, positive=True)
+a, b, eta = sympy.symbols("a b eta")
+X, A, B = (
+    sympy.MatrixSymbol("X", n, p),
+    sympy.MatrixSymbol("A", p, p),
+    sympy.MatrixSymbol("B", p, p),
+)
+w, y = sympy.MatrixSymbol("w", p, 1), sympy.MatrixSymbol("y", n, 1)
+i, x = sympy.Symbol("i", integer=True), sympy.IndexedBase("x")
+G, I = X.T * X, sympy.Identity(p)
+H = X * G.I * X.T
+
+
+def outcome(lhs, rhs, **options):
+    try:
+        return verify.identity(lhs, rhs, **options).outcome
+    except verify.NotProved as failure:
+        return failure.result.outcome if failure.result else str(failure)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "invertible"),
+    [
+        ((a + b) ** 2, a**2 + 2 * a * b + b**2, []),
+        ((a**2 - 1) / (a - 1), a + 1, [a - 1]),
+        (sympy.Abs(a) ** 2, a**2, []),
+        (sympy.Max(a, b) + sympy.Min(a, b), a + b, []),
+        (sympy.Derivative(a**3 * b, a), 3 * a**2 * b, []),
+        (
+            sympy.Sum((x[i] - a) ** 2 - x[i] ** 2, (i, 1, n)),
+            n * a**2 - 2 * a * sympy.Sum(x[i], (i, 1, n)),
+            [],
+        ),
+        ((y - X * w).T * (y - X * w), y.T * y - 2 * w.T * X.T * y + w.T * G * w, []),
+        (H * H, H, [G]),
+        (sympy.Trace(H), p, [G]),
+        (X.T * (y - H * y), sympy.ZeroMatrix(p, 1), [G]),
+        ((G + a * I).I * G, I - a * (G + a * I).I, [G + a * I]),
+        (A.I - B.I, A.I * (B - A) * B.I, [A, B]),
+        (sympy.Inverse(A * B), B.I * A.I, [A, B]),
+    ],
+)
+def test_true_identities_are_proved(lhs, rhs, invertible):
+    assert outcome(lhs, rhs, invertible=invertible) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [((a + b) ** 2, a**2 + b**2), (A * B, B * A), (A.T, A), (sympy.sqrt(a**2), a), (1, 2)],
+)
+def test_false_identities_are_refuted(lhs, rhs):
+    assert outcome(lhs, rhs) == "refuted"
+
+
+def test_a_counterexample_really_is_one():
+    with pytest.raises(verify.NotProved) as failure:
+        verify.identity((a + b) ** 2, a**2 + b**2)
+    first, second, left, right = (x.data for x in failure.value.result.counterexample.values())
+    assert left == (first + second) ** 2 != first**2 + second**2 == right
+
+
+def test_an_inverse_must_be_declared():
+    assert outcome(H.T, H) == "undecided"
+    assert outcome(H.T, H, invertible=[A]) == "undecided"
+    shown = verify.identity(H.T, H, invertible=[G]).to_markdown()
+    assert r"\mathbf{X}^\top \mathbf{X} \text{ is invertible}" in shown
+
+
+def test_an_inverse_that_cannot_exist_proves_nothing():
+    wide = sympy.MatrixSymbol("W", 2, 3)
+    gram = wide.T * wide
+    assert outcome(gram.I.T, gram.I, invertible=[gram]) == "undecided"
+
+
+def test_fixed_sizes_are_not_labelled_as_all_sizes():
+    M = sympy.Matrix([[a, 1], [0, b]])
+    assert outcome(M * M.inv(), sympy.eye(2), invertible=[M]) == "checked"
+    C = sympy.MatrixSymbol("C", 3, 2)
+    assert outcome((C.T * C).T, C.T * C) == "checked"
+
+
+def test_a_derivative_keeps_its_transpose(book):
+    slope = verify.derivative((book.a * book.A).T, book.a)
+    assert outcome(slope, book.A.T) == "proved"
+    assert outcome(slope, book.A) == "refuted"
+    assert outcome(sympy.Derivative(sympy.Transpose(eta * A), eta), A.T) == "proved"
+
+
+def test_the_gradient_of_a_one_by_one_product_is_not_zero(book):
+    assert outcome(verify.gradient(book.w.T @ book.w, book.w), 0) == "refuted"
+    assert outcome(sympy.Derivative(w.T * w, w), 2 * w) == "proved"
+    assert outcome(sympy.Derivative((w.T * w)[0, 0], w), 0) != "proved"
+
+
+def test_symmetry_is_used_only_where_it_is_declared(book):
+    S = verify.matrix("S", book.d, book.d, symmetric=True)
+    assert outcome(S.T, S) == "proved"
+    assert outcome((S @ book.G).T, S @ book.G) == "refuted"
+
+
+def test_an_inverse_does_not_cancel_as_it_is_built(book):
+    product = book.G.inv @ book.X.T @ book.X
+    assert outcome(product, verify.eye(book.d)) == "undecided"
+    assert outcome(product, verify.eye(book.d), invertible=[book.G]) == "proved"
+
+
+def test_a_structural_comparison_is_not_taken_for_a_statement(book):
+    with pytest.raises(ValueError, match=r"eq\(a, b\)"):
+        verify.check(book.w == book.w)
+    with pytest.raises(TypeError, match="no truth value"):
+        verify.check(0 < book.a < 1)
+
+
+def test_a_zero_matrix_equals_zero():
+    assert outcome(sympy.ZeroMatrix(p, p), 0) == "proved"
+    assert outcome(A, 0) == "refuted"
+
+
+def test_two_symbols_cannot_share_a_name(book):
+    assert "both called" in outcome(sympy.Symbol("a", positive=True), a)
+    twin = verify.define("w", book.v)
+    assert "both called" in verify.decide(verify.eq(twin + book.w, book.v + book.w)).label
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "cause"),
+    [
+        (X, X.T, "differ in shape"),
+        (0.1 * a, a / 10, "Float"),
+        (0.5, 0.5, "not exact"),
+        ("a", a, "not exact"),
+        (sympy.sin(a), a, "no rule for sin"),
+        (sympy.I * a, a, "no rule"),
+        (sympy.MatrixSymbol("C", 500, 500), 0, "limit"),
+    ],
+)
+def test_what_cannot_be_checked_is_refused_with_its_cause(lhs, rhs, cause):
+    assert cause in outcome(lhs, rhs)
+
+
+def test_an_enormous_power_is_refused_at_once():
+    assert outcome(a ** (10**9), a ** (10**9)) == "undecided"
