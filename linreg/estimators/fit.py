@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from linreg.display import Display
-from linreg.estimators.summary import Summary, format_number
+from linreg.estimators.summary import Summary, format_number, format_r_squared
 from linreg.inputs import Array, Data, read_new_rows, read_only
 from linreg.linalg.design import sum_of_squares
 
@@ -144,10 +144,11 @@ class Fit(Display):
     def _facts(self) -> Sequence[tuple[str, str]]:
         """The named figures shown under the weights. A subclass may add its own."""
         negligible = self.rss <= ROUNDING**2 * self._sum_of_squares(self.data.y)
+        rmse = "RMSE" if self.data.weights is None else "weighted RMSE"
         return [
             ("rows", f"{self.n:,}"),
-            ("MSE", format_number(0 if negligible else self.mse)),
-            ("R²", format_number(round(self.r_squared, 6)) if self.tss else "undefined"),
+            (rmse, format_number(0 if negligible else self.mse**0.5, 4)),
+            ("R²", format_r_squared(self.r_squared) if self.tss else "undefined"),
         ]
 
     def _shown_params(self) -> Array:

@@ -52,8 +52,8 @@ def ols(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> Least
     intercept        -6
     sqft       0.238333
     rows: 5
-    MSE: 41.5
-    R²: 0.995958
+    RMSE: 6.442
+    R²: 0.9960
     """
     intercept = check_flag(intercept, "intercept")
     data = read_data(X, y, weights)

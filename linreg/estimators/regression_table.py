@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linreg.estimators.summary import Summary, format_number
+from linreg.estimators.summary import Summary, format_number, format_r_squared
 from linreg.inputs import listed
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def regression_table(fit: "LeastSquaresFit", level: float) -> Summary:
     facts, notes = list(fit._facts()), []
     if not fit.has_intercept and fit.data.y.any():
         uncentred = 1 - fit.rss / fit._sum_of_squares(fit.data.y)
-        facts.append(("uncentred R²", format_number(round(uncentred, 6))))
+        facts.append(("uncentred R²", format_r_squared(uncentred)))
         notes.append("R² compares the fit with the mean of y; the uncentred R² compares it with 0.")
     try:
         tvalues = fit.tvalues
@@ -31,8 +31,8 @@ def regression_table(fit: "LeastSquaresFit", level: float) -> Summary:
         columns[f"lower {100 * level:.10g}%"] = _cells(lower, _short)
         columns[f"upper {100 * level:.10g}%"] = _cells(upper, _short)
         if fit.tss:
-            facts.append(("adjusted R²", format_number(round(fit.adjusted_r_squared, 6))))
-        facts += [("s", format_number(fit.sigma)), ("degrees of freedom", f"{fit.df_residual:,}")]
+            facts.append(("adjusted R²", format_r_squared(fit.adjusted_r_squared)))
+        facts += [("s", _short(fit.sigma)), ("degrees of freedom", f"{fit.df_residual:,}")]
         if np.ma.is_masked(tvalues):
             notes.append(
                 "A row with leverage 1 is fitted exactly whatever its noise, so standard errors "
@@ -58,7 +58,7 @@ def _short(value: float) -> str:
 
 
 def _statistic(value: float) -> str:
-    return f"{value:z.2f}" if abs(value) < 1e6 else f"{value:.3g}"
+    return f"{value:z,.2f}" if abs(value) < 1e6 else f"{value:.3g}"
 
 
 def _pvalue(value: float) -> str:

@@ -13,11 +13,20 @@ def format_number(value: float, digits: int = 6) -> str:
     """``value`` to some significant digits, with an exponent only where it helps.
 
     >>> [format_number(v) for v in (143 / 600, -0.0, 6704446.85, 2.5e-7)]
-    ['0.238333', '0', '6704447', '2.5e-07']
+    ['0.238333', '0', '6,704,447', '2.5e-07']
     """
     # Rounding twice settles a value that rounding errors could put on either side of a tie.
     value = float(f"{value:.11g}") + 0.0
-    return f"{value:.0f}" if 10**digits - 1 <= abs(value) < 1e10 else f"{value:.{digits}g}"
+    return f"{value:,.0f}" if 10**digits - 1 <= abs(value) < 1e11 else f"{value:,.{digits}g}"
+
+
+def format_r_squared(value: float) -> str:
+    """Four decimals, unless the value is hugely negative.
+
+    >>> format_r_squared(20449 / 20532)
+    '0.9960'
+    """
+    return f"{float(f'{value:.11g}'):z.4f}" if value > -1e4 else format_number(value, 4)
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,33 +59,36 @@ class Summary(Display):
         return "\n".join([self.title, *lines, *facts, *self.notes])
 
     def to_html(self) -> str:
-        body = "".join(_html_row(row, "td") for row in self.rows)
+        body = "".join(_html_row(row, "td") for row in self._typeset_rows())
         facts = "".join(
-            f"<span>{escape(name)}: <strong>{escape(value)}</strong></span> "
+            f"<span>{escape(name)}: <strong>{escape(_typeset(value))}</strong></span> "
             for name, value in self.facts
         )
         notes = "".join(f'<div style="margin-top:.3em">{escape(n)}</div>' for n in self.notes)
         return (
             '<div class="linreg-summary" style="margin:.5em 0;overflow-wrap:anywhere">'
-            f"<div><strong>{escape(self.title)}</strong></div>"
+            f'<div style="text-align:center"><strong>{escape(self.title)}</strong></div>'
             '<div style="overflow-x:auto" tabindex="0">'
-            '<table style="border-collapse:collapse;width:auto;margin:.4em 0;color:inherit;'
+            '<table style="border-collapse:collapse;width:auto;margin:.4em auto;color:inherit;'
             f'font-variant-numeric:tabular-nums;border-bottom:{_RULE}">'
             f'<thead style="border-bottom:{_RULE}">{_html_row(self.header, "th")}</thead>'
             f"<tbody>{body}</tbody></table></div>"
             '<div style="font-size:.9em">'
-            f'<div style="display:flex;flex-wrap:wrap;gap:0 1.4em">{facts}</div>{notes}</div></div>'
+            '<div style="display:flex;flex-wrap:wrap;justify-content:center;gap:0 1.4em">'
+            f"{facts}</div>{notes}</div></div>"
         )
 
     def to_markdown(self) -> str:
-        header, *body = (
-            " | ".join(map(markdown_literal, row)) for row in [self.header, *self.rows]
-        )
+        cells = [self.header, *self._typeset_rows()]
+        header, *body = (" | ".join(map(markdown_literal, row)) for row in cells)
         rule = " | ".join([":--", *["--:"] * (len(self.header) - 1)])
         table = "\n".join(f"| {line} |" for line in [header, rule, *body])
-        facts = "; ".join(f"{name}: {value}" for name, value in self.facts)
+        facts = "; ".join(f"{name}: {_typeset(value)}" for name, value in self.facts)
         closing = [markdown_literal(text) for text in (facts, *self.notes) if text]
         return "\n\n".join([f"**{markdown_literal(self.title)}**", table, *closing])
+
+    def _typeset_rows(self) -> list[list[str]]:
+        return [[name, *map(_typeset, cells)] for name, *cells in self.rows]
 
 
 def _html_row(cells: Sequence[str], tag: str) -> str:
@@ -86,6 +98,11 @@ def _html_row(cells: Sequence[str], tag: str) -> str:
         for j, cell in enumerate(cells)
     )
     return f'<tr style="background:none">{html}</tr>'
+
+
+def _typeset(cell: str) -> str:
+    """A number with true minus signs. Plain text keeps hyphens, so that it can be pasted."""
+    return cell.replace("-", "−") if re.fullmatch(r"-?[\d,.]+(e[-+]\d+)?", cell) else cell
 
 
 def markdown_literal(text: str) -> str:

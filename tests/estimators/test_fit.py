@@ -54,9 +54,15 @@ def test_names_stay_text_in_every_form():
     assert "<b>$x$|_y_" in repr(fit)
 
 
+def test_numbers_are_typeset_but_names_are_not():
+    fit = fit_with({"-1": [1, 2, 3]}, [1, 2, 4], [-26035.2])
+    assert "| -1 | −26,035.2 |" in fit.to_markdown()
+    assert ">−26,035.2<" in fit.to_html()
+
+
 def test_rounding_noise_is_shown_as_zero_but_a_small_weight_is_not():
     lines = repr(fit_with([1e20, 2e20], [1, 2], [1e-20], intercept=-3e-16)).splitlines()
-    assert [line.split()[-1] for line in lines[2:]] == ["0", "1e-20", "2", "0", "1"]
+    assert [line.split()[-1] for line in lines[2:]] == ["0", "1e-20", "2", "0", "1.0000"]
 
 
 def test_a_long_list_of_weights_is_cut_short_and_says_so():

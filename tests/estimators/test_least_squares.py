@@ -55,7 +55,7 @@ class TestKnownTraps:
         fit = estimator([1, 2, 3], [11, 10, 12], intercept=False)
         assert_allclose([*fit.params, fit.r_squared], [67 / 14, -593 / 28], rtol=1e-14)
         assert fit.intercept == 0
-        assert f"uncentred R²: {4489 / 5110:.6f}" in str(fit.summary())
+        assert f"uncentred R²: {4489 / 5110:.4f}" in str(fit.summary())
 
     def test_a_column_shaped_y_does_not_broadcast(self, estimator):
         fit = estimator([1, 2, 3], [[2], [4], [6]])
