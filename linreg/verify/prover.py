@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from .expression import ONE, ZERO, Expr, relation, replace, unit, walk
+from .evident import is_nonnegative, requirements
+from .expression import Expr, relation, replace, walk
 from .lowering import Unsupported, lower, private_index
-from .normal_form import NormalForm, whole_exponent
-from .operators import invertible, trace
+from .normal_form import NormalForm
+from .operators import trace
 from .scalars import Condition, Facts
+from .termwise import term_of
 from .words import Algebra, Polynomial, scalar_part, subtract, tidy
 
 _ROUNDS = 4
@@ -47,12 +49,12 @@ class Prover:
 
     def _attempt(self, by_terms: bool) -> str | None:
         for part in walk(*self._assumed, self._goal):
-            for needed in _requirements(part):
+            for needed in requirements(part):
                 if needed.op == "invertible" and not self._is_invertible(needed.args[0]):
                     return f"${needed.args[0]}$ is inverted, but is not declared invertible"
         zeros = self._assume()
         alternatives = [part for part in walk(*self._assumed) if part.op == "or"]
-        pending = [n for part in walk(*alternatives, self._goal) for n in _requirements(part)]
+        pending = [n for part in walk(*alternatives, self._goal) for n in requirements(part)]
         pending += _split([self._goal])
         for part in walk(self._goal):
             if part.op == "relation":
@@ -77,7 +79,7 @@ class Prover:
         zeros = []
         # To assume that η < 1/μ is to assume that 1/μ exists.
         outright = [h for h in self._assumed if all(part.op != "or" for part in walk(h))]
-        implied = [need for part in walk(*outright) for need in _requirements(part)]
+        implied = [need for part in walk(*outright) for need in requirements(part)]
         for statement in [*self._assumed, *implied]:
             if statement.op == "invertible":
                 self._form(statement.args[0].inv)
@@ -104,7 +106,7 @@ class Prover:
     def _evident(self, statement: Expr) -> list[Condition]:
         """That the sums of squares in a statement are not negative, which expanding them hides."""
         parts = [p for p in walk(statement) if p.op in ("product", "trace", "sum", "expect")]
-        return [Condition(">=", self._form.scalar(p)) for p in parts if _is_nonnegative(p)]
+        return [Condition(">=", self._form.scalar(p)) for p in parts if is_nonnegative(p)]
 
     def _holds(self, statement: Expr) -> bool:
         if statement.op == "for_all":
@@ -139,7 +141,7 @@ class Prover:
         variables = [b if b.has("random") else private_index("#t", b.args[0]) for b in binders]
         for variable in dict.fromkeys(variables):
             if variable not in gap.free:
-                term = relation(_term(gap, variable), statement.data[0], 0)
+                term = relation(term_of(gap, variable), statement.data[0], 0)
                 if Prover(term, self._hypotheses).obstacle(by_terms=False) is None:
                     return True
         return False
@@ -204,72 +206,3 @@ def _instantiate(hypotheses: list[Expr], goal: Expr) -> list[Expr]:
         else:
             stated.append(hypothesis)
     return stated
-
-
-def _requirements(expr: Expr) -> list[Expr]:
-    """What must hold for the outermost operation of an expression to be defined."""
-    if expr.op in ("quotient", "inverse"):
-        return [invertible(expr.args[-1])]
-    if expr.op == "call" and expr.data in ("sqrt", "log"):
-        return [relation(expr.args[0], ">=" if expr.data == "sqrt" else ">", 0)]
-    if expr.op == "power":
-        base, parts = expr.args[0], whole_exponent(expr.args[1])
-        if parts is None:
-            return [] if base.shape else [base > 0]
-        return [invertible(base)] if parts[1] < 0 else []
-    return []
-
-
-def _is_nonnegative(expr: Expr) -> bool:
-    """Whether a scalar is built from squares and absolute values in a way that keeps its sign."""
-    args = expr.args
-    if expr.op == "trace":
-        return _is_gram(args[0])
-    if expr.shape:
-        return False
-    match expr.op:
-        case "number":
-            return bool(expr.data >= 0)
-        case "symbol":
-            return expr.has("size") or expr.has("positive") or expr.has("nonnegative")
-        case "call":
-            return expr.data in ("abs", "sqrt", "exp")
-        case "power":
-            return args[1].op == "number" and args[1].data % 2 == 0
-        case "sum" | "expect":
-            return _is_nonnegative(args[0])
-        case "add" | "quotient" | "product":
-            return _is_gram(expr) or all(map(_is_nonnegative, args))
-    return False
-
-
-def _is_gram(expr: Expr) -> bool:
-    if expr.op != "product":
-        return False
-    left, right = expr.args
-    if left.op == "product" and left.args[1].has("semidefinite"):
-        left = left.args[0]
-    return left == right.T or right == left.T
-
-
-def _term(expr: Expr, variable: Expr) -> Expr:
-    """A term whose sum over an index, or whose expectation, is the given expression."""
-    args, indexed = expr.args, variable.has("index")
-    if expr.op in ("add", "negative"):
-        return Expr(expr.op, tuple(_term(arg, variable) for arg in args), shape=expr.shape)
-    if expr.op == "expect" and args[1] == variable:
-        return args[0]
-    if expr.op == "sum" and indexed and args[1].args == variable.args:
-        return replace(args[0], args[1], variable)
-    if expr.op == "trace" and indexed and args[0].rows == variable.args[0]:
-        return unit(variable).T @ args[0] @ unit(variable)
-    if expr.op == "quotient":
-        return _term(args[0], variable) / args[1]
-    if expr.op == "product":
-        left, right = args
-        if indexed and not expr.shape and left.cols == variable.args[0] != ONE:
-            return (left @ unit(variable)) * (unit(variable).T @ right)
-        if any(part.op in ("sum", "expect", "trace") or part.shape for part in walk(right)):
-            return left * _term(right, variable)
-        return _term(left, variable) * right
-    return expr / variable.args[0] if indexed and expr != ZERO else expr

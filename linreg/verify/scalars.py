@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
-from operator import mul
+from operator import add, mul
 from typing import Any, NamedTuple
 
 import sympy
@@ -15,6 +15,9 @@ from .evaluation import COMPARISONS
 # Z3's own measure of work, so that a verdict does not depend on the speed of the machine.
 _EFFORT = 3_000_000
 _CONNECTIVES = {"and": z3.And, "or": z3.Or, "not": z3.Not}
+
+
+Term = tuple[z3.ArithRef, list[z3.BoolRef]]  # with the formulas that define its unknowns
 
 
 class Condition(NamedTuple):
@@ -36,10 +39,16 @@ def simplify(value: sympy.Expr) -> sympy.Expr:
     if value.is_Atom:
         return value
     roots = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))
-    if roots or value.atoms(sympy.Function) or not value.free_symbols:
+    if roots or value.has(sympy.exp, sympy.log, sympy.E) or not value.free_symbols:
         return sympy.cancel(sympy.expand(value))
-    field = FracField(sorted(value.free_symbols, key=str), sympy.QQ)
-    return field.from_expr(value).as_expr()
+    # Arithmetic in a field of fractions is many times faster than cancelling afterwards.
+    unknowns = sorted(value.atoms(sympy.Symbol, sympy.Function), key=str)
+    return _field(tuple(unknowns)).from_expr(value).as_expr()
+
+
+@lru_cache(maxsize=1024)
+def _field(unknowns: tuple[sympy.Expr, ...]) -> FracField:
+    return FracField(unknowns, sympy.QQ)
 
 
 def apply(function: str, *arguments: sympy.Expr) -> sympy.Expr:
@@ -94,14 +103,13 @@ class Facts:
 
     def is_satisfiable(self, conditions: list[Condition]) -> bool | None:
         """Whether some reals meet all the conditions, or None if Z3 gives up."""
-        translation = _Translation()
         solver = z3.Tactic("qfnra-nlsat").solver()
         solver.set(rlimit=_EFFORT)
-        solver.add(*map(translation.condition, conditions), *translation.definitions)
+        solver.add(*map(_formula, conditions), *_distinct(*map(_definitions, conditions)))
         verdict = solver.check()
         if verdict == z3.sat:
             symbols = Condition("and", tuple(conditions)).symbols
-            found = {s: solver.model().eval(translation.term(s), True) for s in symbols}
+            found = {s: solver.model().eval(_term(s)[0], True) for s in symbols}
             self.suspect = {s: x.as_fraction() for s, x in found.items() if z3.is_rational_value(x)}
         return None if verdict == z3.unknown else bool(verdict == z3.sat)
 
@@ -115,53 +123,58 @@ def _linked(symbols: set[sympy.Symbol], facts: list[Condition]) -> list[Conditio
     return relevant
 
 
-class _Translation:
-    """SymPy expressions as Z3 terms. Anything that is not a polynomial gets a new unknown."""
+@lru_cache(maxsize=8192)
+def _formula(condition: Condition) -> z3.BoolRef:
+    if condition.sign in _CONNECTIVES:
+        return _CONNECTIVES[condition.sign](*map(_formula, condition.value))
+    return COMPARISONS[condition.sign](_term(simplify(condition.value))[0], 0)
 
-    def __init__(self) -> None:
-        self.definitions: list[z3.BoolRef] = []
-        self._unknowns: dict[sympy.Expr, z3.ArithRef] = {}
 
-    def condition(self, condition: Condition) -> z3.BoolRef:
-        if condition.sign in _CONNECTIVES:
-            return _CONNECTIVES[condition.sign](*map(self.condition, condition.value))
-        return COMPARISONS[condition.sign](self.term(simplify(condition.value)), 0)
+def _definitions(condition: Condition) -> list[z3.BoolRef]:
+    if condition.sign in _CONNECTIVES:
+        return [known for part in condition.value for known in _definitions(part)]
+    return _term(simplify(condition.value))[1]
 
-    def term(self, value: sympy.Expr) -> z3.ArithRef:
-        if value.is_Rational:
-            return z3.Q(value.p, value.q)
-        if value.is_Add or value.is_Mul:
-            return (z3.Sum if value.is_Add else z3.Product)(*map(self.term, value.args))
-        if value.is_Pow and value.exp.is_Rational and value.exp.q <= 2:
-            base = self._unknown(value.base, "root") if value.exp.q == 2 else self.term(value.base)
-            if value.exp < 0:
-                base = self._unknown(value.base ** sympy.Rational(1, value.exp.q), "reciprocal")
-            return reduce(mul, [base] * abs(value.exp.p))
-        name = type(value).__name__.removeprefix("real_").lower()
-        return self._unknown(value, name)
 
-    def _unknown(self, value: sympy.Expr, role: str) -> z3.ArithRef:
-        if (value, role) not in self._unknowns:
-            x = self._unknowns[value, role] = z3.Real(f"x{len(self._unknowns)}")
-            self.definitions += self._meaning(x, value, role)
-        return self._unknowns[value, role]
+@lru_cache(maxsize=8192)
+def _term(value: sympy.Expr) -> Term:
+    """A SymPy expression for Z3. Whatever is not a polynomial becomes a new unknown."""
+    if value.is_Rational:
+        return z3.Q(value.p, value.q), []
+    if value.is_Add or value.is_Mul:
+        terms, definitions = zip(*map(_term, value.args), strict=True)
+        return reduce(add if value.is_Add else mul, terms), _distinct(*definitions)
+    if value.is_Pow and value.exp.is_Rational and value.exp.q <= 2:
+        if value.exp < 0:
+            base, known = _unknown("reciprocal", value.base ** sympy.Rational(1, value.exp.q))
+        else:
+            base, known = _unknown("root", value.base) if value.exp.q == 2 else _term(value.base)
+        return reduce(mul, [base] * abs(value.exp.p)), known
+    role = type(value).__name__.removeprefix("real_").lower()
+    if role in ("abs", "sign", "max", "min", "power", "exp", "log"):
+        return _unknown(role, *value.args)
+    x = z3.Real(str(value))
+    return x, [x > 0] if value.is_positive else []
 
-    def _meaning(self, x: z3.ArithRef, value: sympy.Expr, role: str) -> list[z3.BoolRef]:
-        # A definition never implies that its own argument is in range: that is proved separately.
-        if role == "reciprocal":
-            return [z3.Implies(self.term(value) != 0, x * self.term(value) == 1)]
-        if role == "root":
-            return [z3.Implies(self.term(value) >= 0, z3.And(x >= 0, x * x == self.term(value)))]
-        if role not in ("abs", "sign", "max", "min", "power", "exp", "log"):
-            return [x > 0] if value.is_positive else []
-        a, b = self.term(value.args[0]), self.term(value.args[-1])
-        cases = {
-            "abs": [(a >= 0, x == a), (a < 0, x == -a)],
-            "sign": [(a > 0, x == 1), (a == 0, x == 0), (a < 0, x == -1)],
-            "max": [(a >= b, x == a), (a < b, x == b)],
-            "min": [(a >= b, x == b), (a < b, x == a)],
-            "power": [(a >= 0, x >= 0), (a > 0, x > 0), (a * a <= 1, x * x <= 1)],
-            "exp": [(True, x > 0), (True, x >= 1 + a), (a <= 0, x <= 1)],
-            "log": [(a > 0, x <= a - 1), (a > 0, a * x >= a - 1)],
-        }
-        return [z3.Implies(*case) for case in cases[role]]
+
+@lru_cache(maxsize=8192)
+def _unknown(role: str, *arguments: sympy.Expr) -> Term:
+    """A function's value, and what is true of it. That its argument is in range is not assumed."""
+    x = z3.Real(f"{role}{arguments}")
+    (a, first), (b, last) = _term(arguments[0]), _term(arguments[-1])
+    cases = {
+        "reciprocal": lambda: [(a != 0, x * a == 1)],
+        "root": lambda: [(a >= 0, x >= 0), (a >= 0, x * x == a)],
+        "abs": lambda: [(a >= 0, x == a), (a < 0, x == -a)],
+        "sign": lambda: [(a > 0, x == 1), (a == 0, x == 0), (a < 0, x == -1)],
+        "max": lambda: [(a >= b, x == a), (a < b, x == b)],
+        "min": lambda: [(a >= b, x == b), (a < b, x == a)],
+        "power": lambda: [(a >= 0, x >= 0), (a > 0, x > 0), (a * a <= 1, x * x <= 1)],
+        "exp": lambda: [(True, x > 0), (True, x >= 1 + a), (a <= 0, x <= 1)],
+        "log": lambda: [(a > 0, x <= a - 1), (a > 0, a * x >= a - 1)],
+    }
+    return x, _distinct(first, last, [z3.Implies(*case) for case in cases[role]()])
+
+
+def _distinct(*groups: list[z3.BoolRef]) -> list[z3.BoolRef]:
+    return list({id(formula): formula for group in groups for formula in group}.values())

@@ -133,6 +133,7 @@ CLAIMS = {
     "definite": (v.T @ K @ v, ">", 0, v.T @ K @ v, nonzero(v)),
     "svd": (G.inv, "=", V @ S.inv**2 @ V.T, V.T @ S.inv**2 @ V, svd, full_rank, invertible(S)),
     "diagonal trace": (trace(S @ S), "=", total(j, S[j, j] ** 2), trace(S) ** 2),
+    "singular values": (squared_norm(U @ S @ v), "=", total(j, (S[j, j] * v[j]) ** 2), v.T @ S @ v),
     "step interval": (eta, "<", 1 / mu, 1 / (2 * mu), abs(1 - 2 * eta * mu) < 1),
     "best step": (rate, ">=", (top - mu) / (top + mu), (top - mu) / top, mu <= top),
     "recursion": (step @ step**t @ v, "=", step ** (t + 1) @ v, step**t @ v),

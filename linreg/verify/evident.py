@@ -1,0 +1,51 @@
+"""What can be read off a formula's shape: where it is defined, and whether it is a square."""
+
+from .expression import Expr, relation
+from .normal_form import whole_exponent
+from .operators import invertible
+
+
+def requirements(expr: Expr) -> list[Expr]:
+    """What must hold for the outermost operation of an expression to be defined."""
+    if expr.op in ("quotient", "inverse"):
+        return [invertible(expr.args[-1])]
+    if expr.op == "call" and expr.data in ("sqrt", "log"):
+        return [relation(expr.args[0], ">=" if expr.data == "sqrt" else ">", 0)]
+    if expr.op == "power":
+        base, parts = expr.args[0], whole_exponent(expr.args[1])
+        if parts is None:
+            return [] if base.shape else [base > 0]
+        return [invertible(base)] if parts[1] < 0 else []
+    return []
+
+
+def is_nonnegative(expr: Expr) -> bool:
+    """Whether a scalar is built from squares and absolute values in a way that keeps its sign."""
+    args = expr.args
+    if expr.op == "trace":
+        return _is_gram(args[0])
+    if expr.shape:
+        return False
+    match expr.op:
+        case "number":
+            return bool(expr.data >= 0)
+        case "symbol":
+            return expr.has("size") or expr.has("positive") or expr.has("nonnegative")
+        case "call":
+            return expr.data in ("abs", "sqrt", "exp")
+        case "power":
+            return args[1].op == "number" and args[1].data % 2 == 0
+        case "sum" | "expect":
+            return is_nonnegative(args[0])
+        case "add" | "quotient" | "product":
+            return _is_gram(expr) or all(map(is_nonnegative, args))
+    return False
+
+
+def _is_gram(expr: Expr) -> bool:
+    if expr.op != "product":
+        return False
+    left, right = expr.args
+    if left.op == "product" and left.args[1].has("semidefinite"):
+        left = left.args[0]
+    return left == right.T or right == left.T
