@@ -5,14 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from linreg.analysis.comparison import MEAN, PENALISED
+from linreg.analysis.comparison import MEAN
+from linreg.analysis.document import figures
 from linreg.analysis.intervals import errors_needed
+from linreg.analysis.selection import last_word
 from linreg.analysis.study import Study
 from linreg.analysis.weights import LEVEL
 from linreg.estimators.summary import format_number
 from linreg.prose import pct
 from linreg.tables import Table
-from linreg.tables.messages import listing, quote
+from linreg.tables.messages import LEADING_ZEROS, listing, quote
 
 
 def cautions(study: Study, table: Table) -> list[str]:
@@ -22,14 +24,10 @@ def cautions(study: Study, table: Table) -> list[str]:
         *_on_the_model(study),
         *_on_the_target(study),
         *_on_the_rows(study, table),
+        *_on_the_columns(study, table),
         *_on_the_folds(study, table),
         *_on_the_intervals(study),
     ]
-
-
-def is_exact(study: Study) -> bool:
-    """Whether the held-out errors are only rounding, in which no pattern means anything."""
-    return bool(study.scores.rmse[study.main] <= 1e-9 * study.scores.rmse[MEAN])
 
 
 def _held_out_errors(study: Study) -> np.ndarray:
@@ -46,18 +44,13 @@ def _on_the_model(study: Study) -> Iterator[str]:
             "cross-validation; “least squares” in the comparison is the minimum-norm solution."
         )
     elif n == p + 1:
-        yield "The fit has as many weights as rows, so it passes through them all and proves nothing."
+        yield "The fit has as many weights as rows, so fitting them all proves nothing."
     if rmse[study.main] >= 0.99 * rmse[MEAN]:
         yield f"On held-out rows {study.main} does no better than guessing the mean."
-    best = rmse[list(PENALISED)].idxmin()
-    if (
-        rmse[best] < 0.95 * rmse[study.main]
-        and rmse[best] < 0.99 * rmse[MEAN]
-        and not is_exact(study)
-    ):
+    if best := study.better:
         yield (
-            f"The held-out error of {best} is {pct(1 - rmse[best] / rmse[study.main])} smaller than "
-            f'that of {study.main}. To predict with it, pass model="{best}" to predict.'
+            f"The held-out RMSE of {best} is {pct(1 - rmse[best] / rmse[study.main])} smaller than "
+            f'that of {study.main}. To use it, pass model="{best}" to predict.'
         )
 
 
@@ -69,33 +62,29 @@ def _on_the_target(study: Study) -> Iterator[str]:
             "beyond them, and its intervals say little; logistic regression suits such a target."
         )
         return
-    for end, word, rest in (
-        (y.max(), "largest", y[y < y.max()]),
-        (y.min(), "smallest", y[y > y.min()]),
-    ):
-        count, inner = len(y) - len(rest), np.sort(rest if word == "smallest" else -rest)
-        # A pile-up, rather than coarse values: few of the next rows along share any one value.
-        neighbours = np.unique(inner[: 2 * count], return_counts=True)[1]
-        if count >= max(10, len(y) / 100) and count > 3 * neighbours.max():
+    for sign, word in ((-1, "largest"), (1, "smallest")):
+        values, counts = np.unique(sign * y, return_counts=True)
+        # A pile-up, rather than coarse values: none of the next values along is nearly as common.
+        if counts[0] >= max(10, len(y) / 100) and counts[0] > 3 * counts[1 : counts[0]].max():
             yield (
-                f"{count:,} rows ({pct(count / len(y), 1)}) have exactly the {word} value of {name}, "
-                f"{_plain(end)}. If it was cut off there, the weights are pulled towards zero and "
-                "predictions near that value cannot be trusted."
+                f"{counts[0]:,} rows ({pct(counts[0] / len(y), 1)}) have exactly the {word} value "
+                f"of {name}, {_plain(sign * values[0])}. If it was cut off there, the weights are "
+                "pulled towards zero and predictions near that value cannot be trusted."
             )
-    if study.request.log or y.min() <= 0 or is_exact(study):
+    if study.request.log or y.min() <= 0 or study.is_exact:
         return
     predicted, sizes = study.comparison.predicted[study.main], np.abs(_held_out_errors(study))
     low, _, high = np.array_split(sizes[np.argsort(predicted, kind="stable")], 3)
+    signs = []
     if len(low) >= 20 and np.median(high) > 1.5 * np.median(low) > 0:
-        yield (
-            f"Errors are {np.median(high) / np.median(low):.1f} times as large for the highest third "
-            f"of the predictions as for the lowest, and {name} is positive. Try log=True, and "
-            "compare the held-out errors."
-        )
+        ratio = np.median(high) / np.median(low)
+        signs.append(f"errors are {ratio:.1f} times as large for high predictions as for low ones")
     if negative := np.count_nonzero(predicted < 0):
+        signs.append(f"the held-out prediction is negative for {negative:,} of the rows")
+    if signs:
         yield (
-            f"{name} is always positive, but the held-out prediction is negative for {negative:,} "
-            "of the rows. With log=True it cannot be."
+            f"{name} is always positive, and {listing(signs)}. Try log=True, and compare the "
+            "held-out errors."
         )
 
 
@@ -111,19 +100,29 @@ def _on_the_rows(study: Study, table: Table) -> Iterator[str]:
             "rest, the fit does not describe them."
         )
     squares = _held_out_errors(study) ** 2
-    if len(squares) >= 100 and not is_exact(study):
+    if len(squares) >= 100 and not study.is_exact:
         worst = np.argsort(-squares, kind="stable")[:3]
         if (share := squares[worst].sum() / squares.sum()) > 0.1 + 30 / len(squares):
+            place = table.place(rows.index[study.comparison.rows[np.sort(worst)]])
+            rest = np.sqrt(np.delete(squares, worst).mean())
             yield (
-                f"Three rows make {pct(share)} of the held-out squared error "
-                f"({table.place(rows.index[study.comparison.rows[worst]])}). Check them, and compare "
-                "models by the median error too."
+                f"Three rows ({place}) make {pct(share)} of the held-out squared error; on the "
+                f"rest the RMSE is {figures(rest)}. Check them, and compare models by their median "
+                "error too."
             )
-    counters = [
-        encoder.column
-        for encoder in study.prepared.recipe.used
-        if _counts_rows(rows[encoder.column]) and encoder.column != study.request.time
-    ]
+
+
+def _on_the_columns(study: Study, table: Table) -> Iterator[str]:
+    rows = study.selection.features
+    numbers = [term.column for term in study.prepared.recipe.terms if term.is_measure]
+    padded = {note.column for note in table.notes if note.text == LEADING_ZEROS}
+    if codes := [name for name in numbers if name in padded]:
+        yield (
+            f"Leading zeros suggest codes in {listing(codes, quoted=True)}, which went into the "
+            "fit as quantities. If their order and spacing mean nothing, list them in "
+            "categories=[...]."
+        )
+    counters = [name for name in numbers if name != study.request.time and _counts_rows(rows[name])]
     if counters and rows.shape[1] > 1 and study.request.features is None:
         yield (
             f"{listing(counters, quoted=True)} goes up by one with each row. If it only numbers "
@@ -136,7 +135,7 @@ def _counts_rows(values: pd.Series) -> bool:
 
 
 def _on_the_folds(study: Study, table: Table) -> Iterator[str]:
-    if study.request.fold_columns or is_exact(study):
+    if study.request.fold_columns or study.is_exact:
         return
     errors = pd.Series(_held_out_errors(study)).rank()
     if len(errors) >= 50 and errors.nunique() > 2:
@@ -147,6 +146,12 @@ def _on_the_folds(study: Study, table: Table) -> Iterator[str]:
                 "the table is merely sorted by the target, they share a place, time or source: "
                 "shuffled folds then understate the error for a new one, and the weights' "
                 "intervals are too narrow. Pass group= or time=."
+            )
+    for name, values in table.data.items():
+        if last_word(values) == "id" and 10 <= values.nunique() < 0.9 * values.count():
+            yield (
+                f"Several rows share each {quote(name)}, and shuffled folds split them. To measure "
+                f"the error for a new one, pass group={quote(name)}."
             )
     rows = study.selection.features
     if dates := [name for name in rows if table.kinds[name] == "date"]:
@@ -165,7 +170,7 @@ def _on_the_intervals(study: Study) -> Iterator[str]:
             f"{units} {what} are too few to show the tails of the errors, so the prediction "
             "intervals lean on a normal distribution, and the ranking of the models is rough."
         )
-    elif not is_exact(study):
+    elif not study.is_exact:
         coverage = intervals.coverage(LEVEL)
         short = coverage[coverage.inside < LEVEL - 0.02 - 3 * np.sqrt(0.05 / coverage.rows)]
         if len(short):

@@ -48,6 +48,28 @@ def penalties(model: str, largest: float, y: Array, wide: bool) -> tuple[Array, 
 
 
 @dataclass(frozen=True)
+class Features:
+    """The feature columns. Numbers without gaps need no recipe, and so are kept as a matrix."""
+
+    plain: Array
+    others: pd.DataFrame
+    codes: Collection[str]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, codes: Collection[str]) -> "Features":
+        is_plain = (table.dtypes == "float64") & table.notna().all() & ~table.columns.isin(codes)
+        plain = np.ascontiguousarray(table.loc[:, is_plain].to_numpy(dtype=float))
+        return cls(plain, table.loc[:, ~is_plain].reset_index(drop=True), codes)
+
+    def recipe(self, rows: Rows) -> Recipe:
+        return Recipe.learn(self.others.iloc[rows], self.codes)
+
+    def matrix(self, recipe: Recipe, rows: Rows) -> Array:
+        plain = self.plain.take(rows, axis=0)
+        return np.hstack([plain, recipe.matrix(self.others.iloc[rows])]) if recipe.terms else plain
+
+
+@dataclass(frozen=True)
 class Candidates:
     """Every model at every penalty, fitted to one set of training rows."""
 
@@ -56,11 +78,9 @@ class Candidates:
     smearing: dict[str, float]
 
     @classmethod
-    def fit(
-        cls, rows: pd.DataFrame, y: Array, codes: Collection[str], log: bool, wide: bool
-    ) -> "Candidates":
-        recipe = Recipe.learn(rows, codes)
-        X = recipe.matrix(rows)
+    def fit(cls, features: Features, rows: Rows, y: Array, log: bool, wide: bool) -> "Candidates":
+        recipe = features.recipe(rows)
+        X = features.matrix(recipe, rows)
         flat = np.array([y.mean()]), np.zeros((1, X.shape[1]))
         paths = dict.fromkeys(MODELS, flat)
         if X.size and np.ptp(y):
@@ -120,21 +140,21 @@ class Comparison:
 
 
 def compare(
-    features: pd.DataFrame, y: Array, codes: Collection[str], plan: Plan, log: bool, wide: bool
+    table: pd.DataFrame, y: Array, codes: Collection[str], plan: Plan, log: bool, wide: bool
 ) -> Comparison:
     """Nested cross-validation of all five models. With ``log``, ``y`` is already the logarithm."""
     outer = [plan.blocks, *(train for train, _ in plan.folds)]
     needed = sorted({train for blocks in outer for train, _ in plan.splits(blocks)})
-    fitted = {}
+    features, fitted = Features.of(table, codes), {}
     for train in progress(needed, "Cross-validating"):
         rows = plan.rows(train)
-        fitted[train] = Candidates.fit(features.iloc[rows], y[rows], codes, log, wide)
+        fitted[train] = Candidates.fit(features, rows, y[rows], log, wide)
 
     def choose(blocks: Blocks) -> dict[str, Choice]:
         errors: dict[str, list[Array]] = {model: [] for model in PENALISED}
         for train, held in plan.splits(blocks):
             rows = thinned(plan.rows((held,)), TUNING_ROWS_PER_FOLD)
-            X = fitted[train].recipe.matrix(features.iloc[rows])
+            X = features.matrix(fitted[train].recipe, rows)
             for model, parts in errors.items():
                 parts.append(y[rows, None] - fitted[train].predict(X, model))
         return {model: _best(parts, log) for model, parts in errors.items()}
@@ -143,7 +163,7 @@ def compare(
     predicted = {model: np.empty(len(y)) for model in MODELS} if log else linear
     for train, held in progress(plan.folds, "Scoring"):
         rows, candidates = plan.rows((held,)), fitted[train]
-        X = candidates.recipe.matrix(features.iloc[rows])
+        X = features.matrix(candidates.recipe, rows)
         unpenalised = {model: Choice(0, factor) for model, factor in candidates.smearing.items()}
         for model, choice in (unpenalised | choose(train)).items():
             linear[model][rows] = candidates.predict(X, model, choice.step)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from linreg.analysis.preparation import Recipe
+from linreg.analysis.preparation import Recipe, Term
 from linreg.estimators.least_squares import LeastSquaresFit, ols
 from linreg.inputs import Array
 from linreg.linalg.design import DependentColumns
-from linreg.tables.messages import listing
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,8 @@ class Prepared:
     X: pd.DataFrame
     y: pd.Series
     least_squares: LeastSquaresFit | None
-    repeats: dict[str, dict[str, str]]
-    """For each column, its dropped terms and the terms that add up to each."""
+    repeats: dict[Term, list[str]]
+    """Each dropped term, and the terms of which it is a linear function."""
 
 
 def prepare(rows: pd.DataFrame, y: pd.Series, recipe: Recipe, distinct_rows: int) -> Prepared:
@@ -37,24 +36,21 @@ def prepare(rows: pd.DataFrame, y: pd.Series, recipe: Recipe, distinct_rows: int
         return Prepared(recipe, X, y, None, {})
     dropped = {j: term for j, term in enumerate(terms) if term.name in redundant}
     fit = ols(X.drop(columns=list(redundant)), y)
-    repeats: dict[str, dict[str, str]] = {}
-    for term in dropped.values():
-        repeats.setdefault(term.column, {})[term.name] = _sources(fit, X[term.name].to_numpy())
+    repeats = {term: _sources(fit, X[term.name].to_numpy()) for term in dropped.values()}
     return _fitted(replace(recipe, omitted=frozenset(dropped)), fit, y, repeats)
 
 
 def _fitted(
-    recipe: Recipe, fit: LeastSquaresFit, y: pd.Series, repeats: dict[str, dict[str, str]]
+    recipe: Recipe, fit: LeastSquaresFit, y: pd.Series, repeats: dict[Term, list[str]]
 ) -> Prepared:
     # The fit's own copy of the matrix is the only one that is kept.
     X = pd.DataFrame(fit.data.X, y.index, list(fit.names), copy=False)
     return Prepared(recipe, X, y, fit, repeats)
 
 
-def _sources(fit: LeastSquaresFit, values: Array) -> str:
+def _sources(fit: LeastSquaresFit, values: Array) -> list[str]:
     """The terms that have a weight when ``values`` is regressed on the fit's."""
     design, centred = fit.design, values - values.mean()
     moment = (centred @ fit.data.X - centred.sum() * design.means) / design.scales
     sizes = np.abs(design.whitener @ (design.whitener.T @ moment))
-    names = [name for name, size in zip(fit.names, sizes, strict=True) if size > 1e-5 * sizes.max()]
-    return listing(names, quoted=True) or "the intercept"
+    return [name for name, size in zip(fit.names, sizes, strict=True) if size > 1e-5 * sizes.max()]

@@ -1,12 +1,28 @@
 """Headings, paragraphs and tables of plain text, each escaped for the form that it is shown in."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linreg.display import Display, escape
 from linreg.estimators.summary import markdown_literal
+from linreg.prose import num, sci
 
 _RULE = "1px solid rgba(128,128,128,.35)"
+
+
+def figures(value: float, noise: float = 0.0, digits: int = 3) -> str:
+    """A number to a few significant figures, or 0 if it is no larger than ``noise``.
+
+    >>> figures(26035.4), figures(-0.0123456), figures(3e-17, noise=1e-9)
+    ('26,000', '−0.0123', '0')
+    """
+    if abs(value) <= noise:
+        return "0"
+    value = float(f"{float(f'{value:.9g}'):.{digits}g}")  # twice, so that noise cannot tip a tie
+    if not 1e-5 <= abs(value) < 1e12:
+        return sci(value, digits)
+    return num(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0))
 
 
 @dataclass(frozen=True)

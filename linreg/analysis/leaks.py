@@ -100,12 +100,12 @@ def _forms(values: Array) -> list[Array]:
 
 def _explains(rows: pd.DataFrame, codes: Collection[str], y: Array) -> bool:
     """Whether any term of these columns is correlated with ``y``, after Bonferroni's correction."""
-    X = Recipe.learn(rows, codes).matrix(rows)
-    if not X.size:
-        return False
-    r_squared = np.max((_standardised(y) @ _standardised(X) / len(y)) ** 2)
-    pvalue = special.betainc((len(y) - 2) / 2, 0.5, max(1 - r_squared, 0))
-    return bool(pvalue * X.shape[1] < SIGNIFICANT)
+    y, r_squared = _standardised(y), []
+    for encoder in Recipe.learn(rows, codes).encoders:
+        for term in encoder.encode(rows[encoder.column]):
+            r_squared.append((y @ _standardised(term.astype(float)) / len(y)) ** 2)
+    pvalue = special.betainc((len(y) - 2) / 2, 0.5, max(1 - max(r_squared, default=0), 0))
+    return bool(pvalue * max(len(r_squared), 1) < SIGNIFICANT)
 
 
 def _is_banding(values: pd.Series, y: Array) -> bool:

@@ -5,7 +5,7 @@ import pandas as pd
 from linreg.analysis.preparation import Category, Encoder
 from linreg.analysis.study import Study
 from linreg.tables import Table
-from linreg.tables.messages import quote
+from linreg.tables.messages import listing, quote
 
 
 def columns_table(study: Study, table: Table) -> pd.DataFrame:
@@ -15,24 +15,28 @@ def columns_table(study: Study, table: Table) -> pd.DataFrame:
     notes = dict(selection.columns_left_out)
     for encoder in recipe.encoders:
         name = encoder.column
-        repeats = [
-            f"{'it' if term == name else quote(term)} is an exact linear function of {sources}"
-            for term, sources in study.prepared.repeats.get(name, {}).items()
-        ]
+        repeats = {term: of for term, of in study.prepared.repeats.items() if term.column == name}
         if name in used:
-            remarks = _treatment(encoder, len(selection.target))
-            remarks += [f"{repeat}, and has no weight of its own" for repeat in repeats]
-            if name in selection.codes:
-                remarks.insert(0, "taken for a code because of its name")
+            remarks = ["taken for a code because of its name"] * (name in selection.codes)
+            remarks += _treatment(encoder, len(selection.target))
+            remarks += [f"{quote(term.name)} is {_function(of)}" for term, of in repeats.items()]
             notes[name] = "; ".join(remarks)
+        elif repeats:
+            own = [of for term, of in repeats.items() if term.name == name] or repeats.values()
+            notes[name] = _function([source for of in own for source in of])
         else:
-            notes[name] = "; ".join(repeats) or "no level has enough rows for a weight"
+            notes[name] = "no level has enough rows for a weight"
     kinds = table.kinds | dict.fromkeys(selection.codes, "category")
     return pd.DataFrame(
         [(kinds.get(name, "unreadable"), name in used, notes[name]) for name in table.names],
         pd.Index(table.names, name="column"),
         ["kind", "used", "note"],
     )
+
+
+def _function(sources: list[str]) -> str:
+    names = listing(dict.fromkeys(sources), quoted=True) or "the intercept"
+    return f"an exact linear function of {names}, so it adds nothing and needs no weight"
 
 
 def _treatment(encoder: Encoder, n: int) -> list[str]:
@@ -67,8 +71,6 @@ def notes_on_rows(study: Study, table: Table) -> list[str]:
             f"Rows that repeat an earlier one in the target and every feature: {study.copies:,}. "
             "They were kept; remove them if they are one record entered twice."
         )
-    if table.path is not None:
-        notes.append("Each row is named by its line in the file.")
     if request.time is not None:
         notes.append(f"The rows were put in order of {quote(request.time)}.")
     return notes

@@ -9,33 +9,18 @@ import numpy as np
 import pandas as pd
 
 from linreg.analysis.comparison import MEAN
-from linreg.analysis.document import Bullets, Folded, Grid, Heading, Paragraph
-from linreg.analysis.study import Study
+from linreg.analysis.document import Bullets, Folded, Grid, Heading, Paragraph, figures
+from linreg.analysis.study import ROUNDING, Study
 from linreg.analysis.weights import LEVEL
-from linreg.diagnostics.wording import caveat
+from linreg.diagnostics.wording import HIGH_VIF, caveat
 from linreg.display import Display
-from linreg.prose import num, pct, sci
+from linreg.prose import num, pct
 from linreg.tables.messages import listing, quote
 
 if TYPE_CHECKING:
     from linreg.analysis.report import Report
 
 WEIGHTS_SHOWN, COLUMNS_SHOWN = 15, 12
-ROUNDING = 1e-9
-
-
-def figures(value: float, noise: float = 0.0) -> str:
-    """A number to three significant figures, or 0 if it is no larger than ``noise``.
-
-    >>> figures(26035.4), figures(-0.0123456), figures(3e-17, noise=1e-9)
-    ('26,000', '−0.0123', '0')
-    """
-    if abs(value) <= noise:
-        return "0"
-    value = float(f"{float(f'{value:.9g}'):.3g}")
-    if not 1e-5 <= abs(value) < 1e12:
-        return sci(value, 3)
-    return num(value, max(2 - math.floor(math.log10(abs(value))), 0))
 
 
 def _noise(study: Study) -> float:
@@ -54,9 +39,9 @@ def overview(report: "Report", study: Study) -> list[str]:
         f"{study.main.capitalize()} for {'the logarithm of ' * request.log}{target}, on {n:,} of "
         f"{n + len(report.rows_left_out):,} rows and {report.columns.used.sum():,} of "
         f"{len(report.columns) - 1:,} other columns, which make {p:,} term{'s' * (p != 1)}.",
-        f"On rows that it had not seen, its root mean squared error (RMSE) was "
-        f"{figures(own.rmse, _noise(study))}, against {figures(scores.rmse[MEAN])} for guessing the "
-        f"mean (R² {_r_squared(own.r_squared)}). Half of its errors were within "
+        "On rows that it had not seen, its root mean squared error (RMSE) was "
+        f"{figures(own.rmse, _noise(study))}, against {figures(scores.rmse[MEAN])} for guessing "
+        f"the mean (R² {_r_squared(own.r_squared)}). Half of its errors were within "
         f"{figures(own.median_error, _noise(study))}.",
     ]
 
@@ -80,27 +65,29 @@ def accuracy(report: "Report", study: Study) -> Iterator[Display]:
         f"Errors are in the units of {quote(study.request.target)}."
     )
     yield Grid(
-        ["model", "RMSE", "best to worst fold", "median error", "R²"],
+        ["model", "RMSE", "median error", "R²", "RMSE by fold"],
         "tnnnn",
         [
             [
                 str(model),
                 figures(row.rmse, noise),
-                f"{figures(row.best_fold, noise)} to {figures(row.worst_fold, noise)}",
                 figures(row.median_error, noise),
                 _r_squared(row.r_squared),
+                f"{figures(row.best_fold, noise)} to {figures(row.worst_fold, noise)}",
             ]
             for model, row in scores.iterrows()
         ],
     )
-    if scores.rmse[study.main] <= noise:
+    if study.is_exact:
         return
+    if study.better is None:
+        yield Paragraph(f"No other fit is clearly better than {study.main} across the folds.")
     yield held_out(report.held_out.prediction, report.held_out.actual, study.request.target)
     if len(coverage := report.coverage) and coverage.rows.iloc[0] >= 30:
         yield Paragraph(
             "Prediction intervals come from these held-out errors, so they widen where errors are "
-            f"larger and lean where errors are skewed. This is where each fold's rows fell, against "
-            f"{pct(LEVEL)} intervals set by the other folds."
+            f"larger and lean where errors are skewed. This is where each fold's rows fell, "
+            f"against {pct(LEVEL)} intervals set by the other folds."
         )
         yield Grid(
             ["predictions", "rows", "below", "inside", "above"],
@@ -145,7 +132,10 @@ def weights(report: "Report", study: Study) -> Iterator[Display]:
     else:
         yield _without_blanks(header, "tnntnt", cells)
     intercept = table.weight.iloc[0]
-    closing = f"The intercept, the fit where every term is 0, is {figures(intercept, noise)}."
+    closing = (
+        f"The intercept is {figures(intercept, noise)}: the fit where every term is 0, "
+        "which may be far from any row."
+    )
     if request.log:
         closing += (
             " The exponential of a predicted logarithm falls short of the mean, so predictions are "
@@ -153,8 +143,8 @@ def weights(report: "Report", study: Study) -> Iterator[Display]:
         )
     if terms.note.str.startswith("entangled").any():
         closing += (
-            " An entangled term is nearly a combination of others: its size and even its sign "
-            "depend on which of them are in the model."
+            f" An entangled term (VIF above {HIGH_VIF}) is nearly a combination of others: its "
+            "size and even its sign depend on which of them are in the model."
         )
     yield Paragraph(closing)
 
@@ -174,10 +164,22 @@ def _on_intervals(table: pd.DataFrame, study: Study) -> str:
 def _weight_cells(row: tuple, log: bool, noise: float) -> list[str]:
     term, compares, rows, weight, lower, upper, note = row
 
+    # A narrow interval gets enough digits for its ends to differ.
+    width = upper - lower
+    digits = (
+        int(np.clip(2 + math.log10(abs(weight) / width), 3, 8))
+        if min(width, abs(weight)) > noise
+        else 3
+    )
+
     def show(value: float) -> str:
         if not log or abs(value) <= noise:
-            return figures(value, noise)
-        return figures(100 * math.expm1(value)) + "%" if abs(value) < 5 else f"w = {figures(value)}"
+            return figures(value, noise, digits)
+        return (
+            figures(100 * math.expm1(value), 0, digits) + "%"
+            if abs(value) < 5
+            else f"w = {figures(value)}"
+        )
 
     interval = "" if math.isnan(lower) else f"{show(lower)} to {show(upper)}"
     return [term, show(weight), interval, compares, num(rows), note]
@@ -193,6 +195,8 @@ def _without_blanks(header: list[str], layout: str, rows: list[list[str]]) -> Gr
 
 
 def checks(report: "Report", study: Study) -> Iterator[Display]:
+    from linreg.plots.diagnostics import panel
+
     yield Heading("Checks on the fit")
     fit = study.prepared.least_squares
     if fit is None or fit.df_residual == 0 or fit.is_exact:
@@ -201,7 +205,9 @@ def checks(report: "Report", study: Study) -> Iterator[Display]:
             "through every row."
         )
         return
-    yield report.diagnosis.plot()
+    if study.prepared.X.index.name == "line":
+        yield Paragraph("A row's number is its line in the file.")
+    yield panel(report.diagnosis)
     for finding in report.diagnosis.findings:
         if finding.verdict in ("found", "slight") and (advice := _advice(finding.topic, study)):
             finding = replace(finding, advice=advice)
@@ -239,8 +245,6 @@ def inputs(report: "Report", study: Study) -> Iterator[Display]:
         part = columns[columns.used == used]
         if part.empty:
             continue
-        rows = [[str(name), kind, note] for name, kind, _, note in part.itertuples()]
-        grid = _without_blanks(
-            [f"column {label}", "kind", "why" if not used else "how"], "ttt", rows
-        )
+        rows = [[str(name), kind * used, note] for name, kind, _, note in part.itertuples()]
+        grid = _without_blanks([f"column {label}", "kind", "how" if used else "why"], "ttt", rows)
         yield grid if len(part) <= COLUMNS_SHOWN else Folded(f"{len(part):,} columns {label}", grid)

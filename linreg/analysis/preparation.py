@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -55,22 +56,16 @@ class Measure:
 
     @classmethod
     def learn(cls, values: pd.Series) -> "Measure":
-        unit, origin = ("yes" if values.dtype == "boolean" else "unit"), None
-        if values.dtype.kind == "M":
+        kind, origin = values.dtype.kind, None
+        unit = "yes" if kind == "b" else "unit"
+        if kind == "M":
             origin = values.min()
             unit = "year" if values.max() - origin > pd.Timedelta(days=730) else "day"
-        blank = cls(str(values.name), unit, origin, 0.0, 0.0, 0.0, 0, len(values))
-        known = blank.numbers(values.dropna() if values.hasnans else values)
-        if not known.size:
-            return blank
-        mean, low, high = float(known.mean()), float(known.min()), float(known.max())
-        gaps = len(values) - known.size
-        return replace(blank, mean=mean, low=low, high=high, present=known.size, gaps=gaps)
-
-    def numbers(self, values: pd.Series) -> Array:
-        if self.origin is not None:
-            values = (values - self.origin) / pd.Timedelta(days=DAYS_IN[self.unit])
-        return values.to_numpy(dtype=float, na_value=np.nan)
+        numbers = _numbers(values, origin, unit)
+        gaps = np.isnan(numbers)
+        known = numbers[~gaps] if gaps.any() else numbers
+        mean, low, high = (known.mean(), known.min(), known.max()) if known.size else (0, 0, 0)
+        return cls(str(values.name), unit, origin, mean, low, high, known.size, int(gaps.sum()))
 
     def terms(self) -> list[Term]:
         terms = []
@@ -78,11 +73,13 @@ class Measure:
             compares = "yes against no" if self.unit == "yes" else f"per {self.unit}"
             terms.append(Term(self.column, self.column, compares, self.present, self.unit != "yes"))
         if self.gaps and self.present:
-            terms.append(Term(f"{self.column}: missing", self.column, "against average", self.gaps))
+            terms.append(
+                Term(f"{self.column}: missing", self.column, "against its mean", self.gaps)
+            )
         return terms
 
     def encode(self, values: pd.Series) -> Iterable[Array | Mask]:
-        numbers = self.numbers(values)
+        numbers = _numbers(values, self.origin, self.unit)
         gaps = np.isnan(numbers)
         if self.low < self.high:
             yield np.where(gaps, self.mean, numbers) if gaps.any() else numbers
@@ -90,11 +87,17 @@ class Measure:
             yield gaps
 
     def outside(self, values: pd.Series) -> Mask:
-        numbers = self.numbers(values)
+        numbers = _numbers(values, self.origin, self.unit)
         return (numbers < self.low) | (numbers > self.high)
 
     def guessed(self, values: pd.Series) -> Mask:
         return values.isna().to_numpy() & (self.gaps < ENOUGH_GAPS)
+
+
+def _numbers(values: pd.Series, origin: pd.Timestamp | None, unit: str) -> Array:
+    if origin is not None:
+        values = (values - origin) / pd.Timedelta(days=DAYS_IN[unit])
+    return values.to_numpy(dtype=float)
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,8 @@ class Category:
     """An indicator for each group but the largest. Rare levels share one group.
 
     ``group_of`` has an entry for each of ``levels``, then one for a missing value and one for an
-    unseen level. Group −1 stands for the average of all groups.
+    unseen level. What was never seen is in group −1, which is given the average of all groups: the
+    rare levels are too few, and too often unusual, to stand in for it.
     """
 
     column: str
@@ -120,8 +124,7 @@ class Category:
         gaps = len(values) - int(seen.sum())
         counts = np.append(seen.to_numpy(), gaps)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        enough = rare_below(len(values))
-        common = min(np.count_nonzero(counts >= enough), MAX_LEVELS)
+        common = min(int(np.sum(counts >= rare_below(len(values)))), MAX_LEVELS)
         if len(order) - common == 1:
             common += 1  # a lone rare level has nothing to be pooled with
         own, rare = order[:common], order[common:]
@@ -133,8 +136,6 @@ class Category:
             groups.append("rare levels")
             sizes.append(int(counts[rare].sum()))
             group_of[rare] = common
-            if sizes[-1] >= enough:
-                group_of[group_of < 0] = common  # a level never seen is the rarest of all
         levels = pd.Index(np.asarray(seen.index))
         return cls(str(values.name), levels, group_of, tuple(groups), tuple(sizes), rare.size, gaps)
 
@@ -186,7 +187,7 @@ class Recipe:
             )
         )
 
-    @property
+    @cached_property
     def terms(self) -> list[Term]:
         """The matrix's columns, under names that are all different."""
         terms: dict[str, Term] = {}
@@ -197,7 +198,7 @@ class Recipe:
                 terms[term.name] = term
         return list(terms.values())
 
-    @property
+    @cached_property
     def used(self) -> list[Encoder]:
         """The encoders of the columns that still give a term."""
         columns = {term.column for term in self.terms}

@@ -94,7 +94,9 @@ class Report(Display):
     @cached_property
     def diagnosis(self) -> Diagnosis:
         """The checks of chapter 10, on a least-squares fit."""
-        return diagnose(self.fit)
+        if (fit := self._study.prepared.least_squares) is None:
+            raise ValueError("The checks need least squares, which has no unique solution here.")
+        return diagnose(fit)
 
     def model(self, name: str) -> Fit:
         """``"ridge"``, ``"lasso"`` or ``"elastic net"`` on all rows, at the λ that was chosen."""

@@ -141,7 +141,8 @@ def _unusable(values: pd.Series) -> str | None:
     return None
 
 
-def _last_word(values: pd.Series) -> str:
+def last_word(values: pd.Series) -> str:
+    """The last word of a column's name, in lower case."""
     name = str(values.name)
     if name == "column 1":  # no heading: how pandas and R save a table's row labels
         return "unnamed"
@@ -161,7 +162,7 @@ def _identifier(values: pd.Series) -> str | None:
             return f"an identifier or free text: {distinct:,} different values in {present:,} rows"
     # Its values alone cannot tell a serial number from a year or a dose, so the name must agree.
     elif (
-        _last_word(values) in SERIAL_WORDS
+        last_word(values) in SERIAL_WORDS
         and _is_whole(values)
         and values.nunique() >= 0.95 * present
     ):
@@ -170,7 +171,7 @@ def _identifier(values: pd.Series) -> str | None:
 
 
 def _is_code(values: pd.Series) -> bool:
-    return _last_word(values) in CODE_WORDS and _is_whole(values)
+    return last_word(values) in CODE_WORDS and _is_whole(values)
 
 
 def copies(selection: Selection) -> Rows:

@@ -1,12 +1,11 @@
 """Which rows are held out together, and from which rows they are predicted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-
-from linreg.folds import assign_folds
 
 Blocks = tuple[int, ...]
 Rows = NDArray[np.intp]
@@ -24,7 +23,7 @@ class Plan:
     independent_units: int
     description: str
 
-    @property
+    @cached_property
     def blocks(self) -> Blocks:
         return tuple(range(self.block_of.max() + 1))
 
@@ -40,7 +39,7 @@ class Plan:
         return [(train, held) for train, held in self.splits(self.blocks) if len(train) > 1]
 
     def rows(self, blocks: Blocks) -> Rows:
-        return np.flatnonzero(np.isin(self.block_of, blocks))
+        return np.flatnonzero(np.isin(self.blocks, blocks)[self.block_of])
 
 
 def thinned(rows: Rows, limit: int) -> Rows:
@@ -58,8 +57,12 @@ def shuffled(units: Rows, folds: int, seed: int) -> Plan:
     """Random folds. Rows that share a unit number are copies, and stay together."""
     count = int(units.max()) + 1
     folds = min(folds, count)
+    # A unit takes its first row's place in the shuffle, so that two analyses of one table get
+    # nearly the same folds even if their features make different rows copies.
+    places = np.random.default_rng(seed).permutation(len(units))
+    rank = places[np.unique(units, return_index=True)[1]].argsort().argsort()
     description = f"The rows were shuffled into {folds} folds, each predicted from the others."
-    return Plan(assign_folds(count, folds, seed)[units], False, count, description)
+    return Plan((rank * folds // count)[units], False, count, description)
 
 
 def by_group(labels: pd.Series, folds: int, seed: int) -> Plan:

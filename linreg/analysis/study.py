@@ -22,6 +22,8 @@ from linreg.solvers.path import lam_max
 from linreg.solvers.training import Training
 
 CALIBRATION_ROWS, CALIBRATION_CELLS = 50_000, 5_000_000
+# What is this much smaller than the spread of the target is rounding error.
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,23 @@ class Study:
     @cached_property
     def scores(self) -> pd.DataFrame:
         return models.scores(self.comparison, self.actual, self.fold)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the held-out errors are only rounding, in which no pattern means anything."""
+        return bool(self.scores.rmse[self.main] <= ROUNDING * self.scores.rmse[models.MEAN])
+
+    @cached_property
+    def better(self) -> str | None:
+        """The best penalised model, if it beats the main one by more than the folds disagree."""
+        rmse = self.scores.rmse
+        best = str(rmse[list(models.PENALISED)].idxmin())
+        if self.is_exact or rmse[best] > min(0.98 * rmse[self.main], 0.99 * rmse[models.MEAN]):
+            return None
+        squares = {m: (self.actual - self.comparison.predicted[m]) ** 2 for m in (best, self.main)}
+        by_fold = pd.DataFrame(squares).groupby(self.fold).mean() ** 0.5
+        gains = (by_fold[self.main] - by_fold[best]) / by_fold.sum(axis=1)
+        return best if gains.mean() > 2 * gains.sem() else None
 
     @cached_property
     def is_measure(self) -> Mask:

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from linreg.analysis.study import Study
+from linreg.diagnostics.wording import HIGH_VIF
 from linreg.estimators.least_squares import LeastSquaresFit
 from linreg.inputs import Array
+from linreg.tables.messages import listing
 
 LEVEL = 0.95
-HIGH_VIF = 10
 
 
 def weights_table(study: Study) -> pd.DataFrame:
@@ -32,9 +33,21 @@ def weights_table(study: Study) -> pd.DataFrame:
         return table.assign(note="no rows are left over to give an interval")
     margin = _widest_margin(fit, study)
     vif = np.append(1, (fit.design.whitener**2).sum(axis=1))
-    notes = np.select(
-        [np.isnan(margin), vif > HIGH_VIF], ["rests on one row", "entangled (VIF above 10)"], ""
+    flags = np.select(
+        [np.isnan(margin) & (table.rows == 1), np.isnan(margin), vif > HIGH_VIF],
+        ["rests on one row", "only one row tells it from other terms", "entangled"],
+        "",
     )
+    carried: dict[str, list[str]] = {}
+    for term, sources in study.prepared.repeats.items():
+        for source in sources:
+            carried.setdefault(source, []).append(term.name)
+    notes = [
+        "; ".join(
+            filter(None, [note, f"includes {listing(carried[name])}" if name in carried else ""])
+        )
+        for name, note in zip(names, flags, strict=True)
+    ]
     return table.assign(lower=fit.params - margin, upper=fit.params + margin, note=notes)
 
 

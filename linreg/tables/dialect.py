@@ -6,7 +6,7 @@ from itertools import groupby
 from math import isnan
 
 from .cells import is_missing
-from .messages import Note, listing
+from .messages import LEADING_ZEROS, Note, listing
 from .names import find, tidy
 from .numbers import is_number, parse_number
 from .options import ReadOptions, as_list
@@ -93,8 +93,7 @@ def plan_parsing(
             if spellings:
                 notes.append(Note(f"Read {listing(spellings, quoted=True)} as missing.", name))
             if any(re.fullmatch(r"0\d+", cell) for cell in cells):
-                advice = "Read as numbers, though leading zeros suggest codes: see categories=."
-                notes.append(Note(advice, name))
+                notes.append(Note(LEADING_ZEROS, name))
     if mark == "," or (assumed and mark == "."):
         notes.append(Note(f'Read "{mark}" in numbers as the decimal mark.'))
     return Plan(mark, gaps, frozenset(mark == "." for mark in marks), notes)

@@ -7,6 +7,7 @@ from typing import Any
 
 LISTED = 5
 QUOTED_CHARACTERS = 60
+LEADING_ZEROS = "Read as numbers, though leading zeros suggest codes: see categories=."
 
 
 class TableError(ValueError):

@@ -30,23 +30,24 @@ def test_a_date_has_a_weight_per_day_or_year(days_apart, unit, days):
     assert report.predict({"sold": "2020-03-11"}).prediction.item() == pytest.approx(37)
 
 
-def test_rare_levels_share_a_weight_and_an_unseen_level_takes_it(sales):
+def test_rare_levels_share_a_weight(sales):
     sales.loc[:2, "zone"] = ["moor", "marsh", "cliff"]
     report = analyze(sales, "price")
     assert report.weights.rows["zone: rare levels"] == 3
     assert "3 rarest" in report.columns.note["zone"]
     new = report.predict(
-        {"area": [900] * 2, "rooms": [2] * 2, "pool": [True] * 2, "zone": ["moor", "sea"]}
+        {"area": [900] * 2, "rooms": [2] * 2, "pool": [True] * 2, "zone": ["moor", "cliff"]}
     )
     assert new.prediction[0] == new.prediction[1]
-    assert new.extrapolation.tolist() == [False, True]
+    assert not new.extrapolation.any()
 
 
-def test_without_rare_levels_an_unseen_one_is_the_average_and_less_certain(sales):
+def test_an_unseen_level_is_the_average_and_less_certain(sales):
     report = analyze(sales, "price")
     new = report.predict(sales.iloc[[0] * 4].assign(zone=["east", "north", "south", "sea"]))
     shares = sales.zone.value_counts(normalize=True)[["east", "north", "south"]].to_numpy()
     assert new.prediction.iloc[3] == pytest.approx(shares @ new.prediction.iloc[:3])
+    assert new.extrapolation.tolist() == [False, False, False, True]
     widths = (new.upper - new.lower).to_numpy()
     assert widths[3] > 1.3 * widths[:3].max()
 

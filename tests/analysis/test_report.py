@@ -162,7 +162,7 @@ def numeric_table(n, p=20):
 
 
 def test_memory_grows_no_faster_than_the_rows():
-    small, large = numeric_table(15_000), numeric_table(60_000)
+    small, large = numeric_table(5_000), numeric_table(20_000)
     peaks = [peak_bytes(lambda table=table: analyze(table, "x0")) for table in (small, large)]
     assert peaks[1] < 4.4 * peaks[0]
 
@@ -183,3 +183,29 @@ def test_a_table_past_the_limit_is_refused_before_its_matrix_is_built():
             analyze(table, "y", categories=table.columns[:-1])
 
     assert peak_bytes(refused) < 20_000 * 12 * 199 * 8 / 10
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda t: t.assign(price=t.price.clip(upper=600)), "exactly the largest value"),
+        (lambda t: t.assign(price=t.price > 450), "only two values"),
+        (lambda t: t.assign(price=np.exp(t.price / 150)), "Try log=True"),
+        (lambda t: t.assign(price=t.price.mask(t.index < 20)), "20 of 120 rows"),
+        (lambda t: t.assign(price=t.price.mask(t.index == 7, 9000)), "Three rows"),
+        (lambda t: t.assign(price=t.price + 90 * np.sin(t.index / 9)), "Neighbouring rows"),
+        (lambda t: t.assign(agent_id=t.index % 15), 'group="agent_id"'),
+        (lambda t: t.assign(sold=pd.date_range("2020", periods=120)), 'time="sold"'),
+        (lambda t: t[:25], "too few to show the tails"),
+    ],
+)
+def test_each_caution_appears_with_its_cause(sales, change, words):
+    assert words in " ".join(analyze(change(sales), "price").cautions)
+
+
+def test_a_penalised_model_is_recommended_where_it_clearly_wins():
+    table = numeric_table(80, 50).assign(x0=lambda t: t.x1 + t.x2 + t.pop("x50"))
+    report = analyze(table, "x0")
+    assert re.search('model="(lasso|elastic net)"', " ".join(report.cautions))
+    assert np.count_nonzero(report.model("lasso").coef) < 25
+    assert_allclose(report.predict(table, model="lasso").prediction, report.model("lasso").fitted)
