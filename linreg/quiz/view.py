@@ -58,6 +58,7 @@ class Quiz(Display):
             [
                 '<div class="linreg-quiz" data-lm-suppress-shortcuts="true">',
                 f"<style>{assets.joinpath('quiz.css').read_text('utf-8')}</style>",
+                '<p class="linreg-unrun"><em>Run this cell to answer the questions.</em></p>',
                 '<form autocomplete="off">',
                 *(_question_html(*entry) for entry in self._numbered()),
                 f'<div class="linreg-score" {HIDDEN}><span role="status"></span>',

@@ -65,6 +65,7 @@ class MovingPicture(Display):
                 f' data-frames="{_pack(self.frames)}">',
                 f"<style>{assets.joinpath('sliders.css').read_text('utf-8')}</style>",
                 f"<div>{''.join(map(self._panel_html, range(len(self.scenery))))}</div>",
+                '<p class="linreg-unrun"><em>Run this cell to move the figure.</em></p>',
                 f'<div class="linreg-controls">{"".join(map(_slider_html, self.sliders))}</div>',
                 f'<div class="linreg-readout" role="status">{readout}</div>',
                 f'<script type="application/json">{words_json}</script>',
