@@ -1,6 +1,6 @@
 """What chapter 8 proves about descent on MSE = RSS/n with rows drawn with replacement.
 
-Throughout, ``X`` has shape (n, d), R² = max ‖xᵢ‖², and ``batch_size`` is the size of the batch B.
+Throughout, ``X`` has shape (n, d), ℓ² = max ‖xᵢ‖², and ``batch_size`` is the size of the batch B.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ def gradient_variance(X: Any, y: Any, w: Any, batch_size: int = 1) -> float:
 
 
 def stochastic_step_limit(X: Any) -> float:
-    """1/R². Any constant step below this is safe for batches of every size.
+    """1/ℓ². Any constant step below this is safe for batches of every size.
 
     >>> stochastic_step_limit([[1, 0], [0, 2]])
     0.25
@@ -37,7 +37,7 @@ def stochastic_step_limit(X: Any) -> float:
 
 
 def noise_floor(X: Any, y: Any, step: float, batch_size: int = 1) -> float:
-    """ηR² RSS(ŵ) / ((1 − ηR²) μ_min · size), a bound on E‖w − ŵ‖² in the long run.
+    """ηℓ² RSS(ŵ) / ((1 − ηℓ²) μ_min · size), a bound on E‖w − ŵ‖² in the long run.
 
     >>> round(noise_floor([1, 1], [0, 2], step=0.2), 12)
     0.25
@@ -57,7 +57,7 @@ def distance_bound(
 ) -> Array:
     """qᵗ‖w₀ − ŵ‖² + (1 − qᵗ) · floor, which bounds E‖wₜ − ŵ‖², for t = 0, ..., ``steps``.
 
-    Here q = 1 − 4η(1 − ηR²)μ_min/n, and the floor is :func:`noise_floor`.
+    Here q = 1 − 4η(1 − ηℓ²)μ_min/n, and the floor is :func:`noise_floor`.
 
     >>> distance_bound([1, 1], [0, 2], step=0.2, steps=2).round(4)
     array([1.    , 0.52  , 0.3472])
@@ -70,7 +70,7 @@ def distance_bound(
 
 
 def _hypotheses(X: Any, step: float) -> tuple[float, float]:
-    """ηR² and μ_min, provided that the first is below 1 and the second above 0."""
+    """ηℓ² and μ_min, provided that the first is below 1 and the second above 0."""
     largest_step, mu_min = stochastic_step_limit(X), float(eigenvalues(X)[0])
     if check_number(step, "step", low=0) >= largest_step:
         raise ValueError(f"The bound needs a step below {largest_step:.6g}, not {step:.6g}.")
