@@ -107,6 +107,9 @@ class _Trial:
         for values in instances(claim.statement, claim.assumptions, pinned, count):
             instance = Instance(values)
             try:
+                # A value that was solved for may be rounded, which only its hypothesis reveals.
+                if not all(map(instance.holds, claim.hypotheses)):
+                    continue
                 if instance.holds(claim.statement):
                     self.passed.append(values)
                 elif self.refutation is None:

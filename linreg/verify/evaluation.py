@@ -176,6 +176,8 @@ class Instance:
         if function in ("abs", "sign"):
             if isinstance(x, Dual) and plain(x) == 0:
                 raise Undefined("it differentiates at a corner")
+            if function == "sign" and self._root.rounded and 0 < abs(plain(x)) < _ROUNDING:
+                raise Inconclusive
             direction = (plain(x) > 0) - (plain(x) < 0)
             return direction * x if function == "abs" else direction
         if isinstance(x, Dual):

@@ -179,3 +179,9 @@ def test_a_function_swaps_its_arguments_simultaneously():
     b = verify.scalar("b")
     f = verify.Function("f", (a, b), a - 2 * b)
     assert verify.identity(f(b, a), b - 2 * a).outcome == "proved"
+
+
+def test_rounding_in_a_hypothesis_does_not_refute_a_true_claim():
+    c = verify.scalar("c", positive=True)
+    assert verify.decide(eq(a**2, c), given=[eq(a, verify.sqrt(c))]).outcome == "proved"
+    assert verify.decide(eq(verify.sign(verify.sqrt(c) ** 2 - c), 0)).outcome == "proved"
