@@ -7,7 +7,7 @@ import numpy as np
 from linreg.estimators.inference import LeastSquaresFit as LeastSquaresFit
 from linreg.inputs import Data, check_flag, read_data
 from linreg.linalg.design import Design, factorise
-from linreg.linalg.rank import DependentColumns, dependence_error
+from linreg.linalg.rank import LONG_JOB, DependentColumns, dependence_error
 from linreg.linalg.refinement import Solution, solve
 from linreg.linalg.shortest import shortest_equivalent, shortest_interpolant
 
@@ -57,6 +57,9 @@ def ols(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> Least
     """
     intercept = check_flag(intercept, "intercept")
     data = read_data(X, y, weights)
+    n, p = data.X.shape
+    if n < p + intercept and n * p > LONG_JOB:  # hopeless, so spare the search for names
+        raise dependence_error({}, n, p + intercept, intercept)
     design = factorise(data.X, intercept, data.weights)
     if not design.full_rank:
         raise _name_dependence(design, data.names)

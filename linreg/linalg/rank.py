@@ -10,9 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from linreg.inputs import Array, listed
+from linreg.progress import progress
 
 # Rounding leaves dependent columns about 1e-16 apart, or 1e-15 if they were saved to 15 digits.
 TOLERANCE = 3e-14
+LONG_JOB = 1_000_000  # entries of a matrix whose columns take seconds to go through
 
 
 class DependentColumns(ValueError):
@@ -22,7 +24,8 @@ class DependentColumns(ValueError):
     ----------
     built_from : dict
         For each redundant column, the earlier columns of which it is a combination (with the
-        intercept, if any). A constant column is built from none.
+        intercept, if any). A constant column is built from none. Left empty if X has fewer rows
+        than parameters and over a million entries.
     redundant : tuple of str
         The columns whose removal restores full rank.
     columns : tuple of str
@@ -52,9 +55,10 @@ def dependence_error(
             else f"{name!r} {alone}"
             for name, sources in list(built_from.items())[:5]
         ]
+    to_drop = listed(list(built_from)) or "some columns"
     return DependentColumns(
         f"The columns of X are linearly dependent, so the weights are not unique: "
-        f"{'; '.join(reasons)}. Drop {listed(list(built_from))}, or use min_norm or ridge.",
+        f"{'; '.join(reasons)}. Drop {to_drop}, or use min_norm or ridge.",
         built_from,
     )
 
@@ -67,7 +71,7 @@ def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[l
     most = min(A.shape)
     Q, T = np.zeros((most, len(A))), np.zeros((most, most))
     kept: list[int] = []
-    for j in order:
+    for j in progress(order, "Finding dependent columns") if A.size > LONG_JOB else order:
         k = len(kept)
         if k == most:
             break

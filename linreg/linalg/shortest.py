@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from linreg.inputs import Array
-from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, Design, cholesky
+from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, Design, cholesky, row_norms
 
 
 def shortest_equivalent(design: Design, params: Array) -> Array:
@@ -35,15 +35,17 @@ def shortest_interpolant(X: Array, y: Array, intercept: bool) -> Array | None:
     intercept from the equations.
     """
     B, c = (X[1:] - X[0], y[1:] - y[0]) if intercept else (X, y)
-    if not 0 < len(B) <= MAX_RANK:
-        return None
-    G = B @ B.T
-    _, T, loss = cholesky(G)
+    lengths = row_norms(B)
     # A difference of two rows that is mostly their rounding errors is no new direction.
-    if loss > CHOLESKY_LIMIT or (intercept and G.diagonal().min() < 1e-16 * (X[0] @ X[0])):
+    shortest = 1e-8 * np.sqrt(X[0] @ X[0]) if intercept else 0.0
+    if not 0 < len(B) <= MAX_RANK or lengths.min() <= shortest:
         return None
-    unit = np.sqrt(G[0, 0])  # (BBᵀ)⁻¹c by itself could overflow
+    # Scaling an equation changes no solution, and keeps (BBᵀ)⁻¹c from overflowing.
+    B, c = np.divide(B, lengths[:, None], out=B if intercept else None), c / lengths
+    _, T, loss = cholesky(B @ B.T)
+    if loss > CHOLESKY_LIMIT:
+        return None
     coef = np.zeros(X.shape[1])
     for _ in range(2):  # solve, then refine
-        coef += (T @ (unit * ((c - B @ coef) @ T))) @ B / unit
+        coef += (T @ ((c - B @ coef) @ T)) @ B
     return np.concatenate(([y[0] - X[0] @ coef], coef)) if intercept else coef

@@ -105,6 +105,8 @@ def test_only_the_columns_involved_are_named():
 def test_too_few_rows():
     with pytest.raises(DependentColumns, match="2 parameters need at least 2 rows, and X has 1"):
         ols([3], [6])
+    with pytest.raises(DependentColumns, match=r"X has 500\. Drop some columns"):
+        ols(np.ones((500, 3000)), np.ones(500))
     assert ols([3], [6], intercept=False).params.tolist() == [2]
     assert min_norm([3], [6]).params.tolist() == [6, 0]
     assert min_norm([0, 0], [3, 4], intercept=False).mse == 12.5
@@ -207,6 +209,11 @@ def test_min_norm_keeps_a_column_in_small_units():
     b, w_big, w_small = exact.least_squares(np.c_[big, small], y)
     fit = min_norm(np.c_[big, small, 2 * big], y)
     assert exact.correct_digits(fit.params, [b, w_big / 5, w_small, 2 * w_big / 5]) >= 13
+
+
+def test_min_norm_on_wide_rows_of_wildly_different_sizes():
+    fit = min_norm([[1e125, 0, 0], [0, 1e-138, 1e-138]], [1, 1], intercept=False)
+    assert_allclose(fit.coef, [1e-125, 5e137, 5e137], rtol=1e-14)
 
 
 def test_min_norm_averages_rows_that_differ_only_by_rounding():
