@@ -28,7 +28,7 @@ def soft_threshold(z: ArrayLike, tau: ArrayLike) -> Array:
     return z - np.clip(z, -tau, tau)
 
 
-def coordinate_descent(X: Any, y: Any, lam: float) -> Iterator[Array]:
+def coordinate_descent(X: ArrayLike, y: ArrayLike, lam: float) -> Iterator[Array]:
     r"""Set :math:`w_j \leftarrow S_{\lambda/2}(X_j^\top r_j)/\|X_j\|^2` for each j in turn.
 
     Here :math:`r_j` is the residual with column j left out. X has shape (n, p) and y shape (n,).
@@ -49,7 +49,9 @@ def coordinate_descent(X: Any, y: Any, lam: float) -> Iterator[Array]:
                 residuals = partial - w[j] * column
 
 
-def proximal_gradient(X: Any, y: Any, lam: float, step: float | None = None) -> Iterator[Array]:
+def proximal_gradient(
+    X: ArrayLike, y: ArrayLike, lam: float, step: float | None = None
+) -> Iterator[Array]:
     r"""Repeat :math:`w \leftarrow S_{\eta\lambda}(w + 2\eta X^\top(y - Xw))`.
 
     X has shape (n, p) and y shape (n,). The step η is by default :math:`1/(2\mu_{\max})`, the
@@ -61,15 +63,22 @@ def proximal_gradient(X: Any, y: Any, lam: float, step: float | None = None) -> 
     [array([0., 0.]), array([1., 0.]), array([1.5, 0. ])]
     """
     X, y, lam = _read(X, y, lam)
-    if step is None:
-        step = 1 / (2 * float(np.linalg.norm(X, 2)) ** 2) if X.any() else 1.0
-    step = check_number(step, "step", low=0, strict=True)
+    step = _safe_step(X) if step is None else _read_step(step)
     w = np.zeros(X.shape[1])
     while np.isfinite(w).all():
         yield w.copy()
         gradient = -2 * X.T @ (y - X @ w)
         w = soft_threshold(w - step * gradient, step * lam)
     raise ValueError(f"The weights overflowed: the step {step:g} is too long.")
+
+
+def _safe_step(X: Array) -> float:
+    mu_max = float(np.linalg.norm(X, 2)) ** 2
+    return 1 / (2 * mu_max) if mu_max else 1.0
+
+
+def _read_step(step: float) -> float:
+    return check_number(step, "step", low=0, strict=True)
 
 
 def _read(X: Any, y: Any, lam: float) -> tuple[Array, Array, float]:

@@ -77,9 +77,21 @@ def validation_curve(
     ax.margins(x=0)
     ax.fill_between(lams, mse - stderr, mse + stderr, color=HELD_OUT, alpha=0.25, linewidth=0)
     ax.plot(lams, mse, color=HELD_OUT)
-    ax.axvline(fit.lam_min, color=FOCUS, linestyle="--", linewidth=1.5, label="least error")
-    ax.axvline(fit.lam_1se, color=DATA, linestyle=":", linewidth=1.5, label="one standard error")
-    ax.legend(loc="upper left", frameon=True, edgecolor="none")
+    ax.axvline(fit.lam_min, color=FOCUS, linestyle="--", linewidth=1.5)
+    ax.axvline(fit.lam_1se, color=DATA, linestyle=":", linewidth=1.5)
+    # The first line is never to the right of the second, so names on their outer sides never meet.
+    upright: dict[str, Any] = {
+        "textcoords": "offset points",
+        "rotation": 90,
+        "va": "top",
+        "size": 10,
+    }
+    top = ax.get_ylim()[1]
+    for text, lam, side, shift in [
+        ("least error", fit.lam_min, "right", -2),
+        ("one standard error", fit.lam_1se, "left", 4),
+    ]:
+        ax.annotate(text, (lam, top), (shift, 0), ha=side, **upright)
     return fig
 
 
@@ -151,7 +163,7 @@ def _ellipse(X: Any, y: Any) -> tuple[tuple[str, ...], Array, Array]:
     centred = data.X - data.X.mean(axis=0)
     if centred.shape[1] != 2 or np.linalg.matrix_rank(centred) < 2:
         raise ValueError("X must have two columns, and they must vary independently.")
-    return data.names, np.linalg.qr(centred, mode="r"), elastic_net(data.X, data.y, 0, 0).coef
+    return data.names, np.linalg.qr(centred).R, elastic_net(data.X, data.y, 0, 0).coef
 
 
 def _contour(factor: Array, w_hat: Array, through: Array) -> Array:
