@@ -12,6 +12,9 @@ book: .venv/book
 chapter: .venv/book
 	$(BIN)/python -m booktools.build --only $(NAME)
 
+pdf: .venv/book
+	$(SPREAD) $(BIN)/python -m booktools.build --pdf
+
 lab: .venv/book
 	$(BIN)/jupyter lab book
 
@@ -25,7 +28,7 @@ test: .venv/dev
 	$(SPREAD) $(BIN)/pytest -q -n auto --dist loadfile --nbval book linreg tests
 
 test-site: .venv/dev book
-	$(SPREAD) $(BIN)/pytest -q tests/site
+	$(SPREAD) $(BIN)/pytest -q -n auto tests/site
 
 bench: .venv/book
 	$(BIN)/python -m benchmarks

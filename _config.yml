@@ -16,6 +16,12 @@ parse:
 html:
   extra_footer: Text under CC BY 4.0. Code under the MIT licence.
 
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: true
+  latex_documents:
+    targetname: book.tex
+
 sphinx:
   recursive_update: true
   extra_extensions:
@@ -25,6 +31,7 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
+    booktools.paper: .
     booktools.repository: .
     booktools.solutions: .
     booktools.theme: .

@@ -48,4 +48,5 @@ parts:
       - file: book/back/reference
       - file: book/back/analyze
       - file: book/back/reading-tables
+      - file: book/back/authoring
       - file: book/back/benchmarks

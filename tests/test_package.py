@@ -1,5 +1,6 @@
 """The package stands without the book: it installs whole and imports little."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -39,3 +40,10 @@ def test_fitting_a_line_loads_no_heavy_library():
 @pytest.mark.parametrize("name", linreg.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(linreg, name).__doc__
+
+
+@pytest.mark.parametrize("name", linreg.__all__)
+def test_every_public_name_is_in_the_reference(name):
+    pages = [ROOT / "book/back" / page for page in ("reference.md", "authoring.md")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    assert re.search(rf":: linreg\.{name}\b", text)
