@@ -128,7 +128,7 @@ class Columns:
 
         :math:`(X^\top X + \lambda I)^{-1} = (I - X^\top(XX^\top + \lambda I)^{-1}X)/\lambda`.
         """
-        if lam <= DEPENDENT * self.dual.matrix.trace():  # the subtraction would leave no digits
+        if lam <= 1e-13 * self.dual.matrix.trace():  # the subtraction would leave no digits
             return Gram(self.X.T @ self.X, self.moment, self.total).solve(g, lam)
         a, _ = self.dual.solve(self.X @ g, lam)
         return (g - a @ self.X) / lam, np.zeros(len(g), dtype=bool)

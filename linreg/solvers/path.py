@@ -5,11 +5,12 @@ import numpy as np
 from linreg.inputs import Array
 from linreg.progress import progress
 from linreg.solvers.active_set import minimise
-from linreg.solvers.gram import Gram, Squares
+from linreg.solvers.gram import Columns, Gram, Squares
 from linreg.solvers.pivoting import guess_and_check
 from linreg.solvers.ridge import is_well_conditioned, ridge_weights
 
 FEW_COLUMNS = 24
+STAGES = 0.3 ** np.arange(1, 11)  # as shares of λ_max
 
 
 def solve_path(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
@@ -81,14 +82,22 @@ def _suits_guessing(gram: Gram, count: int) -> bool:
     return few and bool(gram.norms.all()) and is_well_conditioned(gram, 0.0)
 
 
+def _approach(squares: Squares, lam1: float, lam2: float) -> Array:
+    """A start for the first λ₁. Wide data reach a small one sooner in stages than in a leap."""
+    w = np.zeros(len(squares.moment))
+    if isinstance(squares, Columns):
+        stages = lam_max(squares) * STAGES
+        for stage in stages[stages > 2 * lam1]:
+            w = minimise(squares, stage, lam2, w)
+    return w
+
+
 def _follow(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
     """Solve for falling λ₁, starting each time on the line through the last two answers."""
     weights = np.zeros((len(lam1s), len(squares.moment)))
-    start = np.zeros(len(squares.moment))
     steps = range(len(lam1s))
     for k in progress(steps, "path") if len(steps) > 1 else steps:
-        if k > 0:
-            start = weights[k - 1]
+        start = weights[k - 1] if k else _approach(squares, lam1s[0], lam2s[0])
         if k > 1 and lam1s[k - 1] - lam1s[k] < 2 * (lam1s[k - 2] - lam1s[k - 1]):
             # The lasso's path is piecewise linear, so this is often the answer itself.
             onward = (lam1s[k - 1] - lam1s[k]) / (lam1s[k - 2] - lam1s[k - 1])
