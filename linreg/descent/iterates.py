@@ -50,14 +50,21 @@ def batch(X: Any, y: Any, step: float, start: Any = None) -> Iterator[Array]:
         w = w - step * _gradient(X, y, w)
 
 
-def momentum(X: Any, y: Any, step: float, beta: float, start: Any = None) -> Iterator[Array]:
+def momentum(
+    X: Any,
+    y: Any,
+    step: float,
+    beta: float,
+    start: Any = None,
+) -> Iterator[Array]:
     """w ← w − η∇L(w) + β(w − previous w): the heavy ball on L = RSS, released at rest.
 
     >>> first(momentum([[1.0]], [8.0], step=0.25, beta=0.5), 3).ravel()
     array([ 0.,  4.,  8., 10.])
     """
     X, y, w = problem(X, y, start)
-    step, beta = check_number(step, "step", low=0), check_number(beta, "beta", 0, 1)
+    step = check_number(step, "step", low=0)
+    beta = check_number(beta, "beta", low=0, high=1)
     move = np.zeros_like(w)
     while True:
         yield w
