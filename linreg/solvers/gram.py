@@ -119,7 +119,7 @@ class Columns:
     def restrict(self, columns: Indices) -> "Gram | Columns":
         """The same problem with only these columns, in whichever form is then the cheaper."""
         rows = self._by_column[columns]
-        if len(columns) > 2 * len(self.y) + 16:
+        if len(columns) > 1.2 * len(self.y) + 16:
             return Columns(rows.T, self.y)
         return Gram(rows @ rows.T, rows @ self.y, self.total)
 
@@ -128,7 +128,7 @@ class Columns:
 
         :math:`(X^\top X + \lambda I)^{-1} = (I - X^\top(XX^\top + \lambda I)^{-1}X)/\lambda`.
         """
-        if lam <= 1e-13 * self.dual.matrix.trace():  # the subtraction would leave no digits
+        if lam <= 1e-13 * (self.norms @ self.norms):  # the subtraction would leave no digits
             return Gram(self.X.T @ self.X, self.moment, self.total).solve(g, lam)
         a, _ = self.dual.solve(self.X @ g, lam)
         return (g - a @ self.X) / lam, np.zeros(len(g), dtype=bool)
