@@ -47,6 +47,8 @@ label states. Nothing is claimed for others.
 and distributions, and those that put checked steps together. Read them as you would in any other
 book.
 
+A step marked *assumed* only repeats a hypothesis, and is not counted.
+
 A label vouches for the formula on its line, under the hypotheses printed with it: those at the
 foot of the proof, and any that its reason introduces with "given". The reason beside the formula,
 and the wording of the theorem above it, are prose.

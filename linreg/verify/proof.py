@@ -11,10 +11,12 @@ from .claims import Claim, Verdict, ambiguity
 from .expression import Expr, relation, wrap
 from .latex import SIGNS
 from .layout import Block, Line, Page, Paragraph
+from .lowering import lower
 from .operators import require_statement
 from .results import NotProved, Result, decide, gather, listed
 
 _ARROWS = {"=>": r"\Longrightarrow", "<=>": r"\Longleftrightarrow"}
+_ASSUMED = "assumed"  # a step that only repeats a hypothesis is not counted as proved
 _WIDEST_HANGING_SIDE = 9  # in characters; a longer left side gets a line of its own
 
 
@@ -146,6 +148,8 @@ class Derivation(Display):
         if problem := ambiguity(*(r.statement for r in [*self.results, result]), names_only=True):
             raise NotProved(f'the step "{item.reason}" is unclear: {problem}')
         self.results.append(result)
+        if lower(statement) in map(lower, set(result.verdict.claim.hypotheses) - set(premise)):
+            return Result(replace(result.verdict, label=_ASSUMED))
         return result
 
     def _add_lines(self, lines: list[Line], options: dict[str, Any]) -> None:
@@ -193,9 +197,14 @@ class Proof(Derivation):
 
 
 def _line(latex: str, item: Step, results: list[Result]) -> Line:
-    weakest = min(results, key=lambda result: (result.outcome == "proved", -len(result.label)))
+    weakest = _weakest(results)
     reason = ", ".join(filter(None, [item.reason, _provided(item.options)]))
-    return Line(latex, reason, weakest.label, weakest.outcome)
+    return Line(latex, reason, weakest.label, "" if weakest.label == _ASSUMED else weakest.outcome)
+
+
+def _weakest(results: list[Result]) -> Result:
+    """A result that is only checked, if there is one; otherwise the one that names most sizes."""
+    return min(results, key=lambda result: (result.outcome == "proved", -len(result.label)))
 
 
 def _parse(steps: Iterable[Step | tuple[Any, ...]]) -> list[Step]:
@@ -225,5 +234,5 @@ def _overall(signs: list[str]) -> str:
 def _conclusion(statement: Expr, results: list[Result]) -> Result:
     """What follows from some steps together, which is as strong as the weakest of them."""
     hypotheses = gather([h for result in results for h in result.verdict.claim.hypotheses], ())
-    weakest = min(results, key=lambda result: result.outcome == "proved")
+    weakest = _weakest(results)
     return Result(Verdict(Claim(statement, hypotheses), weakest.outcome, weakest.label))

@@ -4,6 +4,7 @@ The prover is sound and incomplete. When it fails, the statement may still be tr
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
@@ -38,7 +39,8 @@ class Prover:
 
     def witness(self) -> dict[Expr, Fraction]:
         """Values of the scalars that may meet the hypotheses, after an attempt."""
-        self._facts.is_satisfiable(list(self._facts.conditions))
+        with suppress(Unsupported):
+            self._facts.is_satisfiable(list(self._facts.conditions))
         return self.suspect()
 
     def suspect(self) -> dict[Expr, Fraction]:
@@ -155,7 +157,8 @@ class Prover:
             return True
         for hypothesis in self._assumed:
             if hypothesis.op == "invertible" and hypothesis.args[0].shape == square.shape:
-                for known in (hypothesis.args[0], hypothesis.args[0].T):
+                parts = _square_factors(hypothesis.args[0])
+                for known in [*parts, *(part.T for part in parts)]:
                     if known == square or not tidy(self._form(known - square)):
                         return True
             if hypothesis.op == "relation" and hypothesis.args[0].shape == square.shape:
@@ -179,6 +182,12 @@ def _split(statements: Iterator[Expr] | Sequence[Expr]) -> list[Expr]:
         else:
             parts.append(statement)
     return parts
+
+
+def _square_factors(square: Expr) -> list[Expr]:
+    """A square matrix and its square factors, all of which are invertible if it is."""
+    factors = [arg for arg in square.args if square.op == "product" and arg.shape == square.shape]
+    return [square, *(part for factor in factors for part in _square_factors(factor))]
 
 
 def _eliminate(goal: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:

@@ -11,9 +11,12 @@ import z3
 from sympy.polys.fields import FracField
 
 from .evaluation import COMPARISONS
+from .lowering import Unsupported
 
 # Z3's own measure of work, so that a verdict does not depend on the speed of the machine.
 _EFFORT = 3_000_000
+# A few problems make each unit of that work enormous. The book's slowest takes milliseconds.
+_LAST_RESORT_MILLISECONDS = 30_000
 _CONNECTIVES = {"and": z3.And, "or": z3.Or, "not": z3.Not}
 
 
@@ -104,9 +107,11 @@ class Facts:
     def is_satisfiable(self, conditions: list[Condition]) -> bool | None:
         """Whether some reals meet all the conditions, or None if Z3 gives up."""
         solver = z3.Tactic("qfnra-nlsat").solver()
-        solver.set(rlimit=_EFFORT)
+        solver.set(rlimit=_EFFORT, timeout=_LAST_RESORT_MILLISECONDS)
         solver.add(*map(_formula, conditions), *_distinct(*map(_definitions, conditions)))
         verdict = solver.check()
+        if verdict == z3.unknown and solver.reason_unknown() == "timeout":
+            raise Unsupported("an inequality in it is too hard to decide; take smaller steps")
         if verdict == z3.sat:
             symbols = Condition("and", tuple(conditions)).symbols
             found = {s: solver.model().eval(_term(s)[0], True) for s in symbols}

@@ -43,6 +43,7 @@ def outcome(lhs, rhs, **options):
         (sympy.Trace(H), p, [G]),
         (X.T * (y - H * y), sympy.ZeroMatrix(p, 1), [G]),
         ((G + a * I).I * G, I - a * (G + a * I).I, [G + a * I]),
+        ((A.T * A).I * A.T, A.I, [A.T * A]),
         (A.I - B.I, A.I * (B - A) * B.I, [A, B]),
         (sympy.Inverse(A * B), B.I * A.I, [A, B]),
     ],

@@ -114,3 +114,10 @@ def test_bad_examples_are_refused(book):
         verify.check(statement, examples=[{book.n: 0}])
     with pytest.raises(NotProved, match="does not meet"):
         verify.check(statement, invertible=[book.G], only_on=[{book.n: 2, book.d: 3}])
+
+
+def test_a_step_that_repeats_a_hypothesis_is_not_counted_as_proved():
+    derivation = verify.Derivation(given=[a <= b])
+    derivation.chain(a, ("<=", b, "as supposed"), ("<", b + 1, "add 1"))
+    assert derivation.counts["proved"] == 1
+    assert "as supposed *[assumed]*" in derivation.to_markdown()

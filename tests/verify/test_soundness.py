@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from linreg import verify
-from linreg.verify import claims, eq
+from linreg.verify import claims, eq, scalars
 from linreg.verify.evaluation import Instance
 from linreg.verify.expression import ONE
 from linreg.verify.instances import instances
@@ -185,3 +185,10 @@ def test_rounding_in_a_hypothesis_does_not_refute_a_true_claim():
     c = verify.scalar("c", positive=True)
     assert verify.decide(eq(a**2, c), given=[eq(a, verify.sqrt(c))]).outcome == "proved"
     assert verify.decide(eq(verify.sign(verify.sqrt(c) ** 2 - c), 0)).outcome == "proved"
+
+
+def test_a_problem_that_is_too_hard_ends_as_undecided(monkeypatch):
+    monkeypatch.setattr(scalars, "_LAST_RESORT_MILLISECONDS", 200)
+    x = [verify.scalar(name, positive=True) for name in "abcdef"]
+    cyclic = sum(x[k - 2] / (x[k - 1] + x[k]) for k in range(6))
+    assert verify.decide(cyclic >= 3).outcome == "undecided"
