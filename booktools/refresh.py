@@ -8,6 +8,7 @@ import nbformat
 from jupyter_client import BlockingKernelClient
 from nbclient import NotebookClient
 
+from booktools import results
 from booktools.notebooks import evaluate_prose, notebooks
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -63,9 +64,11 @@ def _tag_metadata(tags: list[str]) -> nbformat.NotebookNode:
         }
     if "solution" in tags:
         metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
+        metadata["collapsed"] = True
     return nbformat.from_dict(metadata)
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         list(pool.map(refresh, [Path(name) for name in sys.argv[1:]] or notebooks()))
+    results.write()
