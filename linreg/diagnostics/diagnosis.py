@@ -12,8 +12,9 @@ from linreg.diagnostics.finding import Finding
 from linreg.diagnostics.residual_tests import NEGLIGIBLE, ResidualTest, Untestable
 from linreg.display import Display, escape
 from linreg.estimators.least_squares import LeastSquaresFit
+from linreg.estimators.polynomial import PolynomialFit
 from linreg.inputs import Array, read_only
-from linreg.linalg.design import factorise
+from linreg.linalg.design import factorise, row_norms
 
 
 def diagnose(fit: LeastSquaresFit, *, rows: Sequence[Any] | None = None) -> "Diagnosis":
@@ -128,6 +129,8 @@ class Diagnosis(Display):
         """
         if not self.fit.design.full_rank:
             raise Untestable("Some columns are exactly dependent, so their VIFs are infinite.")
+        if isinstance(self.fit, PolynomialFit):
+            return read_only(_vif_of_powers(self.fit))
         # The diagonal of the inverse correlation matrix: one inverse replaces p regressions.
         return read_only(np.sum(self.fit.design.whitener**2, axis=1))
 
@@ -203,3 +206,12 @@ class Diagnosis(Display):
 
     def _masked(self, values: Array) -> np.ma.MaskedArray:
         return np.ma.MaskedArray(read_only(values), mask=self.leverage == 1, fill_value=np.nan)
+
+
+def _vif_of_powers(fit: PolynomialFit) -> Array:
+    """Sⱼⱼ(G⁻¹)ⱼⱼ for x, x², …, whose VIFs differ from those of the columns that were factorised."""
+    X, weights = fit.data.X, fit.data.weights
+    centred = X - np.average(X, axis=0, weights=weights) if fit.has_intercept else X
+    spreads = row_norms(centred.T if weights is None else centred.T * np.sqrt(weights))
+    root = fit._powers.expansion() @ fit.design.root
+    return row_norms(spreads[:, None] * root[fit.has_intercept :]) ** 2

@@ -12,6 +12,7 @@ import numpy as np
 from linreg.diagnostics.finding import Finding, Verdict
 from linreg.diagnostics.residual_tests import SHAPIRO_WILK_ROWS, ResidualTest, Untestable
 from linreg.estimators.least_squares import LeastSquaresFit
+from linreg.estimators.polynomial import PolynomialFit
 from linreg.inputs import listed
 from linreg.prose import num, pct, sci
 
@@ -155,6 +156,8 @@ def collinearity(diagnosis: "Diagnosis") -> Report:
         "To predict rows like these, leave it. To read the weights, combine or drop overlapping "
         "features, which changes what the others mean, or use ridge."
     )
+    if isinstance(diagnosis.fit, PolynomialFit):
+        advice = "Powers of one feature usually overlap. Read the fitted curve, not single weights."
     return "found", evidence, meaning, advice
 
 

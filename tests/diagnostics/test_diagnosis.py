@@ -182,6 +182,16 @@ def test_a_polynomial_matches_a_well_conditioned_basis():
     assert_allclose(numbers(ours), numbers(diagnose(ols(basis, y))), rtol=1e-5)
 
 
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("weighted", [True, False])
+def test_a_polynomial_has_the_vifs_of_the_powers_that_it_names(intercept, weighted):
+    x, y = SALES.sqft.to_numpy() / 1000, SALES.price.to_numpy()
+    weights = 1 / x if weighted else None
+    ours = diagnose(polynomial(x, y, 3, intercept=intercept, weights=weights))
+    powers = np.column_stack([x, x**2, x**3])
+    agree(ours.vif, diagnose(ols(powers, y, intercept=intercept, weights=weights)).vif)
+
+
 @pytest.mark.parametrize("name", [*TESTS, "durbin_watson", "cooks_distance"])
 @pytest.mark.parametrize(
     ("x", "y", "reason"),
