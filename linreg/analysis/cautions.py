@@ -45,8 +45,8 @@ def _on_the_model(study: Study) -> Iterator[str]:
         )
     elif n == p + 1:
         yield "The fit has as many weights as rows, so fitting them all proves nothing."
-    if rmse[study.main] >= 0.99 * rmse[MEAN]:
-        yield f"On held-out rows {study.main} does no better than guessing the mean."
+    if not study.beats(study.main, MEAN) and study.scores.r_squared[study.main] < 0.5:
+        yield f"On held-out rows {study.main} is not clearly better than guessing the mean."
     if best := study.better:
         yield (
             f"The held-out RMSE of {best} is {pct(1 - rmse[best] / rmse[study.main])} smaller than "

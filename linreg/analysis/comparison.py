@@ -7,9 +7,11 @@ is scored and when k is, so K folds cost K(K + 1)/2 fits rather than K².
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from linreg.analysis.preparation import Recipe
 from linreg.analysis.splits import Blocks, Plan, Rows, thinned
@@ -26,6 +28,7 @@ PENALISED = (RIDGE, LASSO, ELASTIC_NET)
 RIDGE_PER_ROW = np.geomspace(1e4, 1e-6, 41)
 LASSO_STEPS = 25
 TUNING_ROWS_PER_FOLD = 10_000
+LARGE_TABLE = 5_000_000  # cells
 # Eigenvalues of a Gram matrix below this share of the largest are rounding error.
 NULL_EIGENVALUE = 1e-13
 
@@ -146,7 +149,9 @@ def compare(
     outer = [plan.blocks, *(train for train, _ in plan.folds)]
     needed = sorted({train for blocks in outer for train, _ in plan.splits(blocks)})
     features, fitted = Features.of(table, codes), {}
-    for train in progress(needed, "Cross-validating"):
+    # A large table is known to take a while, so its bar does not wait to find that out.
+    watched = partial(tqdm, leave=False) if table.size >= LARGE_TABLE else progress
+    for train in watched(needed, "Cross-validating"):
         rows = plan.rows(train)
         fitted[train] = Candidates.fit(features, rows, y[rows], log, wide)
 

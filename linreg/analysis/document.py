@@ -115,7 +115,7 @@ class Folded(Display):
 
 @dataclass(frozen=True, repr=False)
 class Section(Display):
-    """Parts that are shown one after another."""
+    """Parts shown one after another, in a frame that sets them off from a chapter's text."""
 
     parts: Sequence[Display]
 
@@ -125,7 +125,10 @@ class Section(Display):
 
     def to_html(self) -> str:
         body = "".join(part.to_html() for part in self.parts)
-        return f'<div class="linreg-report" style="overflow-wrap:break-word">{body}</div>'
+        return (
+            '<div class="linreg-report" style="overflow-wrap:break-word;font-size:.92em;'
+            f'border:{_RULE};border-radius:6px;padding:.3em .8em">{body}</div>'
+        )
 
     def to_markdown(self) -> str:
         return "\n\n".join(filter(None, (part.to_markdown() for part in self.parts)))

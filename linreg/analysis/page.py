@@ -20,7 +20,7 @@ from linreg.tables.messages import listing, quote
 if TYPE_CHECKING:
     from linreg.analysis.report import Report
 
-WEIGHTS_SHOWN, COLUMNS_SHOWN = 15, 12
+WEIGHTS_SHOWN, SHOWN_PER_COLUMN, COLUMNS_SHOWN = 15, 4, 12
 
 
 def _noise(study: Study) -> float:
@@ -80,7 +80,7 @@ def accuracy(report: "Report", study: Study) -> Iterator[Display]:
     )
     if study.is_exact:
         return
-    if study.better is None:
+    if not any(study.beats(model, study.main) for model in scores.index):
         yield Paragraph(f"No other fit is clearly better than {study.main} across the folds.")
     yield held_out(report.held_out.prediction, report.held_out.actual, study.request.target)
     if len(coverage := report.coverage) and coverage.rows.iloc[0] >= 30:
@@ -125,8 +125,12 @@ def weights(report: "Report", study: Study) -> Iterator[Display]:
     header = ["term", "weight", f"{pct(LEVEL)} interval", "compares", "rows", "note"]
     if len(terms) > WEIGHTS_SHOWN:
         how = "largest for their spread" if terms.lower.isna().all() else "most clearly not zero"
-        top = np.argsort(-np.float32(ranking), kind="stable")[:WEIGHTS_SHOWN]
-        yield Paragraph(f"These are the {WEIGHTS_SHOWN} of {len(terms):,} that are {how}.")
+        owners = pd.Series([term.column for term in study.prepared.recipe.terms])
+        owners = owners.iloc[np.argsort(-ranking.astype(np.float32), kind="stable")]
+        top = owners.groupby(owners).head(SHOWN_PER_COLUMN).index[:WEIGHTS_SHOWN]
+        yield Paragraph(
+            f"Here are the weights that are {how}, at most {SHOWN_PER_COLUMN} from any column."
+        )
         yield _without_blanks(header, "tnntnt", [cells[j] for j in top])
         yield Folded(f"All {len(terms):,} weights", _without_blanks(header, "tnntnt", cells))
     else:

@@ -144,7 +144,7 @@ class Report(Display):
 
     @cached_property
     def _page(self) -> Section:
-        return Section([self.section(name) for name in SECTIONS])
+        return Section([part for parts in SECTIONS.values() for part in parts(self, self._study)])
 
     def to_html(self) -> str:
         return self._page.to_html()

@@ -71,13 +71,13 @@ def select(table: Table, request: Request) -> Selection:
         needed, features = needed.iloc[order], features.iloc[order]
     target = _target(needed[request.target], request.log, table)
 
-    # A column that the reader asked for by name is taken as it is.
+    # A column that the reader asked for by name is never taken for an identifier or a leak.
     insisted = {*(request.features or ()), *request.categories, *request.fold_columns}
     for name, values in features.items():
         if reason := _unusable(values) or (name not in insisted and _identifier(values)):
             left_out[str(name)] = reason
     features = features[[name for name in candidates if name not in left_out]]
-    codes = {name for name in features if name not in insisted and _is_code(features[name])}
+    codes = {name for name in features if name != request.time and _is_code(features[name])}
     leaks, warnings = giveaways(features, target, codes, insisted)
     left_out |= leaks
     features = features.drop(columns=list(leaks))
@@ -171,7 +171,7 @@ def _identifier(values: pd.Series) -> str | None:
 
 
 def _is_code(values: pd.Series) -> bool:
-    return last_word(values) in CODE_WORDS and _is_whole(values)
+    return last_word(values) in CODE_WORDS and _is_whole(values) and not _identifier(values)
 
 
 def copies(selection: Selection) -> Rows:

@@ -72,17 +72,25 @@ class Study:
         """Whether the held-out errors are only rounding, in which no pattern means anything."""
         return bool(self.scores.rmse[self.main] <= ROUNDING * self.scores.rmse[models.MEAN])
 
+    def beats(self, model: str, rival: str) -> bool:
+        """Whether a model's RMSE is far lower, or a little lower and steadily so across folds."""
+        own, other = self.scores.rmse[model], self.scores.rmse[rival]
+        if own >= 0.98 * other:
+            return False
+        squares = {m: (self.actual - self.comparison.predicted[m]) ** 2 for m in (model, rival)}
+        by_fold = pd.DataFrame(squares).groupby(self.fold).mean() ** 0.5
+        gains = (by_fold[rival] - by_fold[model]) / by_fold.sum(axis=1)
+        if own < 0.85 * other:
+            return bool(gains.median() > 0)
+        # Three standard errors, since folds share training rows and so agree more than they should.
+        return bool(gains.mean() > 3 * gains.sem())
+
     @cached_property
     def better(self) -> str | None:
-        """The best penalised model, if it beats the main one by more than the folds disagree."""
-        rmse = self.scores.rmse
-        best = str(rmse[list(models.PENALISED)].idxmin())
-        if self.is_exact or rmse[best] > min(0.98 * rmse[self.main], 0.99 * rmse[models.MEAN]):
-            return None
-        squares = {m: (self.actual - self.comparison.predicted[m]) ** 2 for m in (best, self.main)}
-        by_fold = pd.DataFrame(squares).groupby(self.fold).mean() ** 0.5
-        gains = (by_fold[self.main] - by_fold[best]) / by_fold.sum(axis=1)
-        return best if gains.mean() > 2 * gains.sem() else None
+        """The best penalised model, if it clearly beats both the main one and the mean."""
+        best = str(self.scores.rmse[list(models.PENALISED)].idxmin())
+        wins = not self.is_exact and self.beats(best, self.main) and self.beats(best, models.MEAN)
+        return best if wins else None
 
     @cached_property
     def is_measure(self) -> Mask:

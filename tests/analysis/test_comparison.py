@@ -130,4 +130,6 @@ def test_on_pure_noise_no_model_appears_to_beat_the_mean():
     table = pd.DataFrame(np.random.default_rng(6).normal(size=(60, 31))).add_prefix("x")
     report = analyze(table, "x0")
     assert report.scores.r_squared.max() < 0.02
-    assert any("no better than guessing the mean" in caution for caution in report.cautions)
+    assert any(
+        "not clearly better than guessing the mean" in caution for caution in report.cautions
+    )

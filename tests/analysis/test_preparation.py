@@ -93,7 +93,11 @@ def test_a_counter_is_an_identifier_only_if_its_name_agrees(sales):
 def test_codes_become_categories_by_request_or_by_name(sales):
     coded = sales.zone.map({"east": 10, "north": 20, "south": 30})
     expected = analyze(sales, "price").predict(sales).prediction
-    for name, options in [("district", {"categories": ["District"]}), ("zip", {})]:
+    for name, options in [
+        ("district", {"categories": ["District"]}),
+        ("zip", {}),
+        ("zip", {"features": ["area", "rooms", "pool", "zip"]}),
+    ]:
         table = sales.drop(columns="zone").assign(**{name: coded})
         report = analyze(table, "price", **options)
         assert report.fit.names[-2:] == (f"{name}: 20", f"{name}: 30")

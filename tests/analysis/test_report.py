@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.harness import peak_bytes
-from linreg import analyze, progress
+from linreg import analyze
 
 MARKUP, FORMULA, MATHS = "<img src=x onerror=f()>", "=1+1", r"$\nonsense{$"
 
@@ -167,9 +167,8 @@ def test_memory_grows_no_faster_than_the_rows():
     assert peaks[1] < 4.4 * peaks[0]
 
 
-def test_a_long_run_shows_progress(sales, monkeypatch, capsys):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    analyze(sales, "price")
+def test_a_large_table_shows_progress(capsys):
+    assert analyze(numeric_table(250_000), "x0").fit.n == 250_000
     assert "Cross-validating" in capsys.readouterr().err
 
 
