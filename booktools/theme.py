@@ -10,6 +10,7 @@ from sphinx.config import Config
 # Thebe is not used, and declares its constants twice. Folding is left to the browser.
 UNUSED_ASSET = re.compile("thebe|toggle", re.IGNORECASE)
 NOTEBOOK_LINK = re.compile(r"^([^:#]+)\.ipynb(?=#|$)")
+LONGEST_NUMBER = 20
 
 Context = dict[str, Any]
 
@@ -41,6 +42,10 @@ def adjust_body(app: Sphinx, page: str, template: str, context: Context, _: Any)
     # A cell's output links to notebooks, as it must in JupyterLab.
     for link in body.select(".cell_output a[href]"):
         link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
+    # A computed number is one word, though a browser would break −$5 or 2 × 10⁷ across lines.
+    for value in body.select("span.output.text_plain"):
+        if len(value.text) <= LONGEST_NUMBER:
+            value["style"] = "white-space: nowrap"
     # Every fold has this same label, which hides its own words from a screen reader.
     for summary in body.select("summary[aria-label]"):
         del summary["aria-label"]

@@ -16,7 +16,7 @@ PAGES = sorted(
     for path in SITE.rglob("*.html")
     if not (name := path.relative_to(SITE).as_posix()).startswith(("_", "index.html"))
 )
-CHAPTERS = [name for name in PAGES if Path(name).name[:2].isdigit()]
+CHAPTERS = sorted((name for name in PAGES if Path(name).name[:2].isdigit()), key=os.path.basename)
 DESKTOP = {"width": 1400, "height": 900}
 PHONE = {"width": 375, "height": 740}
 PATIENCE_MS = 60_000

@@ -2,10 +2,9 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.site.pages import CHAPTERS, PAGES, PHONE, probe
+from tests.site.pages import CHAPTERS, PHONE, probe
 
 TOUCH_PHONE = {"viewport": PHONE, "has_touch": True}
 
@@ -14,18 +13,6 @@ def test_the_top_address_leads_to_the_home_page(visit, site_url):
     page = visit("search.html").page
     page.goto(site_url)
     expect(page).to_have_url(f"{site_url}book/index.html")
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_the_menu_and_the_search_box_open_on_a_phone(visit, name):
-    page = visit(name, **TOUCH_PHONE).page
-    link = page.locator("nav.bd-links").get_by_role("link", name="Notation")
-    expect(link).not_to_be_in_viewport()
-    page.locator(".primary-toggle").tap()
-    expect(link).to_be_in_viewport()
-    page.keyboard.press("Escape")
-    page.locator(".bd-header-article").get_by_role("button", name="Search").tap()
-    expect(page.locator("input[type=search]:focus")).to_be_in_viewport()
 
 
 def test_the_menu_leads_to_another_page(visit):

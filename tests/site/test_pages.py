@@ -31,6 +31,16 @@ def faults(reader):
     return {kind: instances for kind, instances in found.items() if instances}
 
 
+def check_menu_and_search_open(page):
+    link = page.locator("nav.bd-links a").first
+    expect(link).not_to_be_in_viewport()
+    page.locator(".primary-toggle").click()
+    expect(link).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    page.locator(".bd-header-article .search-button").click()
+    expect(page.locator("input[type=search]:focus")).to_be_in_viewport()
+
+
 def is_dead(link, name):
     """Whether a link on the page ``name`` leads into the site and finds nothing there."""
     address = urlsplit(link)
@@ -50,8 +60,11 @@ def test_every_page_of_the_contents_was_built():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_has_no_fault_in_a_browser(visit, name):
-    found = faults(visit(name))
+    reader = visit(name)
+    found = faults(reader)
     assert not found, "\n".join(f"{kind}: {fault}" for kind in found for fault in found[kind])
+    # The window is now a phone's. Loading is the slow part, so this visit tries the header too.
+    check_menu_and_search_open(reader.page)
 
 
 @pytest.mark.parametrize("name", PAGES)
