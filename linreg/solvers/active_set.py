@@ -89,13 +89,12 @@ def _stop_at_zero(
     crossing = ((v + step) * signs <= 0).nonzero()[0]
     shares = -v[crossing] / step[crossing]
     share = shares.min()
-    if len(crossing) > 1:
-        # Stopping each weight at its own zero drops many at once. Do so if it gains more.
-        clipped = v + step
-        clipped[crossing] = 0
-        g_clipped = face.correlations(clipped) - lam2 * clipped - lam1 / 2 * signs
-        if (g + g_clipped) @ (clipped - v) > share * (2 - share) * (g @ step):
-            return clipped, g_clipped
+    # Stopping each weight at its own zero can drop many at once. Do so if it gains more.
+    clipped = v + step
+    clipped[crossing] = 0
+    g_clipped = face.correlations(clipped) - lam2 * clipped - lam1 / 2 * signs
+    if (g + g_clipped) @ (clipped - v) > share * (2 - share) * (g @ step):
+        return clipped, g_clipped
     v = v + share * step
     v[crossing[shares.argmin()]] = 0
     v[v * signs < 0] = 0  # a tie for first, lost by rounding

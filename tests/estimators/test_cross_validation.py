@@ -150,3 +150,11 @@ def test_fold_labels_must_line_up_with_the_rows():
 def test_too_many_folds_are_refused():
     with pytest.raises(ValueError, match="limit of 10,000"):
         lasso_cv(np.arange(20_000), np.arange(20_000), folds=20_000)
+
+
+def test_the_fit_reports_its_penalties_its_error_and_a_grid_that_is_too_short():
+    X, y = sample(40, 4)
+    fit = elastic_net_cv(X, y, [4000, 400, 40], mix=0.25)
+    assert (fit.lam, fit.lam1, fit.lam2) == (40, 10, 30)
+    assert f"10-fold MSE: {fit.cv_mse[2]:.6g}\nleast error: at the smallest λ tried" in repr(fit)
+    assert "smallest" not in repr(ridge_cv(X, np.sin(np.arange(40)), [0, 1e3, 1e4]))

@@ -79,6 +79,7 @@ def assert_optimal(X, y, w, lam1, lam2):
     missed = np.where(w == 0, np.abs(pull) - lam1 / 2, np.abs(pull - lam1 / 2 * np.sign(w)))
     assert (missed <= 1e-8 * np.linalg.norm(X, axis=0) * np.linalg.norm(y)).all()
     assert not w[~X.any(axis=0)].any()
+    assert not np.signbit(w[w == 0]).any()
     return missed
 
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from linreg.solvers.active_set import minimise
+from linreg.solvers.active_set import _stop_at_zero, minimise
 from linreg.solvers.gram import Columns, Gram, NotSolved
 from linreg.solvers.moments import Moments, all_but_one
 from linreg.solvers.path import default_lams, solve_path
 from linreg.solvers.pivoting import guess_and_check
+from linreg.solvers.ridge import is_well_conditioned
 
 
 def gram_of(X, y):
@@ -81,3 +82,51 @@ def test_a_held_out_fold_leaves_no_trace_in_its_training_set():
         )
         assert_array_equal(other.scatter, tame.scatter)
         assert_allclose(tame.scatter, 29 * np.cov(np.delete(np.c_[X, y], rows, 0).T))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_stopping_at_zero_takes_the_better_of_its_two_moves(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(12, 6)) + 2 * rng.normal(size=(12, 1)), 10 * rng.normal(size=12)
+    gram, v = gram_of(X, y), rng.normal(size=6)
+    signs = np.sign(v)
+
+    def objective(w):
+        return np.sum((y - X @ w) ** 2) + 3 * np.abs(w).sum() + 0.5 * w @ w
+
+    def slope(w):
+        return X.T @ (y - X @ w) - 0.5 * w - 1.5 * signs
+
+    step = np.linalg.solve(X.T @ X + 0.5 * np.eye(6), slope(v))
+    first = v + np.min(-v / step, where=v * step < 0, initial=1) * step
+    clipped = np.where((v + step) * signs > 0, v + step, 0)
+    moved, g = _stop_at_zero(gram, v, step, signs, slope(v), 3, 0.5)
+    assert_allclose(objective(moved), min(objective(first), objective(clipped)))
+    assert_allclose(g, slope(moved), atol=1e-10)
+
+
+def test_a_lasso_path_needs_few_solves_where_it_is_straight(monkeypatch):
+    rng = np.random.default_rng(5)
+    gram = gram_of(rng.normal(size=(90, 30)), rng.normal(size=90))
+    solves, solve = [], Gram.solve
+    monkeypatch.setattr(Gram, "solve", lambda *args: solves.append(1) or solve(*args))
+    solve_path(gram, default_lams(gram, 1, count=1000), np.zeros(1000))
+    assert len(solves) < 300
+
+
+@pytest.mark.parametrize("unit", [1e-20, 1, 1e20])
+@pytest.mark.parametrize("lam", [1e-15, 1e-3, 10])
+def test_wide_equations_are_solved_in_any_units(unit, lam):
+    rng = np.random.default_rng(6)
+    X, lam = unit * rng.normal(size=(4, 30)), lam * unit**2
+    g = rng.normal(size=4) @ X
+    d, _ = Columns(X, np.ones(4)).solve(g, lam)
+    assert_allclose(X @ d @ X + lam * d, g, atol=1e-8 * unit)
+
+
+def test_conditioning_is_judged_with_the_penalty_and_without_the_units():
+    # Large columns that are independent, and small twins that only the penalty tells apart.
+    matrix = np.diag([1e20, 1.0, 1.0])
+    matrix[1, 2] = matrix[2, 1] = 1
+    gram = Gram(matrix, np.ones(3), 1.0)
+    assert [is_well_conditioned(gram, lam) for lam in (1e-9, 1e-5, 2)] == [False, True, True]
