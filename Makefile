@@ -4,7 +4,7 @@ export PATH := $(BIN):$(PATH)
 # The work is spread over processes, which would only get in the way of each other's BLAS threads.
 SPREAD := OPENBLAS_NUM_THREADS=1
 
-.PHONY: book chapter pdf lab refresh test test-site bench lock
+.PHONY: book chapter pdf lab refresh course test test-site bench lock
 
 book: .venv/book
 	$(SPREAD) $(BIN)/python -m booktools.build
@@ -20,6 +20,9 @@ lab: .venv/book
 
 refresh: .venv/book
 	$(SPREAD) $(BIN)/python -m booktools.refresh $(NOTEBOOKS)
+
+course: .venv/dev
+	$(BIN)/python -m booktools.course $(FOLDER)
 
 test: .venv/dev
 	$(BIN)/ruff check
