@@ -18,7 +18,7 @@ html:
 
 latex:
   latex_engine: xelatex
-  use_jupyterbook_latex: true
+  use_jupyterbook_latex: false
   latex_documents:
     targetname: book.tex
 

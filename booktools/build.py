@@ -12,7 +12,17 @@ from booktools.notebooks import ROOT, notebooks
 
 # Without these, a failing cell or a dead reference is only a warning.
 STRICT = ["--warningiserror", "--nitpick", "--keep-going"]
-MARGIN_POINTS = 15
+
+TEX_PACKAGES = (
+    "latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended lmodern fonts-texgyre "
+    "fonts-dejavu-core"
+)
+TEX_FAULT = re.compile(
+    r"^(?:! |Missing character|Package paper Warning|LaTeX Warning: .*(?:undefined|multiply)).*",
+    re.MULTILINE,
+)
+OVERFULL = re.compile(r"^Overfull \\[hv]box \(([\d.]+)pt too.*", re.MULTILINE)
+UNSEEN_POINTS = 5
 
 
 def build(root: Path, *options: str) -> int:
@@ -22,28 +32,41 @@ def build(root: Path, *options: str) -> int:
 
 
 def build_pdf(root: Path) -> int:
-    """Run every chapter again for print, typeset it, and fail if TeX had to drop or clip a thing."""
+    """Run every chapter again for print, and typeset it."""
+    if not shutil.which("latexmk"):
+        print(f"The printed book needs TeX. On Debian or Ubuntu: apt-get install {TEX_PACKAGES}")
+        return 1
     os.environ["LINREG_PRINT"] = "1"
     output = root / "_build" / "print"
+    pdf = root / "_build" / "linear-regression-checked.pdf"
     shutil.rmtree(output, ignore_errors=True)
+    pdf.unlink(missing_ok=True)
     if code := build(root, "--builder", "latex", "--path-output", str(output)):
         return code
-    folder = output / "_build" / "latex"
-    latexmk = ["latexmk", "-xelatex", "-halt-on-error", "-interaction=nonstopmode", "book.tex"]
-    typeset = subprocess.run(latexmk, cwd=folder, capture_output=True)
-    complaints = tex_complaints((folder / "book.log").read_text("utf-8", errors="replace"))
-    if typeset.returncode or complaints:
-        print(*complaints, f"See {folder / 'book.log'}", sep="\n")
+    source = output / "_build" / "latex" / "book.tex"
+    if complaints := typeset(source):
+        print(*complaints, f"See {source.with_suffix('.log')}", sep="\n")
         return 1
-    print(shutil.copy(folder / "book.pdf", root / "_build" / "linear-regression-checked.pdf"))
+    print(shutil.copy(source.with_suffix(".pdf"), pdf))
     return 0
 
 
+def typeset(source: Path) -> list[str]:
+    """Make a PDF beside a LaTeX file, and return what TeX had to drop, guess or clip."""
+    latexmk = ["latexmk", "-xelatex", "-halt-on-error", "-interaction=nonstopmode", source.name]
+    # Otherwise TeX breaks its log's lines, in the middle of a message.
+    environment = os.environ | {"max_print_line": "1000"}
+    done = subprocess.run(latexmk, cwd=source.parent, env=environment, capture_output=True)
+    complaints = tex_complaints(source.with_suffix(".log").read_text("utf-8", errors="replace"))
+    if done.returncode and not complaints:
+        return [done.stderr.decode(errors="replace")]
+    return complaints
+
+
 def tex_complaints(log: str) -> list[str]:
-    """Errors, missing glyphs, dead references, and lines that run well into the margin."""
-    complaints = re.findall(r"^(?:!|Missing character|LaTeX Warning: .*undefined).*", log, re.M)
-    overfull = re.finditer(r"^Overfull .hbox \(([\d.]+)pt too wide.*", log, re.M)
-    return complaints + [line[0] for line in overfull if float(line[1]) > MARGIN_POINTS]
+    """Errors, missing glyphs, dead or doubled references, and anything too big for the page."""
+    overfull = [line[0] for line in OVERFULL.finditer(log) if float(line[1]) > UNSEEN_POINTS]
+    return [*dict.fromkeys(TEX_FAULT.findall(log)), *overfull]
 
 
 def main() -> int:

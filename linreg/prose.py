@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from linreg.display import Display, inline_html, math_html
+from linreg.printing import block
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,8 +105,8 @@ class Equation(Display):
         )
 
     def to_markdown(self) -> str:
-        parts = r" \qquad ".join(self.parts)
-        return f"$$\n{parts}\n$$"
+        displays = [f"$$\n{part}\n$$" for part in self.parts]
+        return displays[0] if len(displays) == 1 else block("equations", *displays)
 
 
 def equation(*parts: str) -> Equation:

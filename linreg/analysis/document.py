@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from linreg.display import Display, escape
 from linreg.estimators.summary import markdown_literal
+from linreg.printing import block
 from linreg.prose import num, sci
 
 _RULE = "1px solid rgba(128,128,128,.35)"
@@ -37,7 +38,7 @@ class Heading(Display):
         )
 
     def to_markdown(self) -> str:
-        return f"**{markdown_literal(self.text)}**"
+        return block("heading", markdown_literal(self.text))
 
 
 @dataclass(frozen=True)
@@ -131,4 +132,4 @@ class Section(Display):
         )
 
     def to_markdown(self) -> str:
-        return "\n\n".join(filter(None, (part.to_markdown() for part in self.parts)))
+        return block("report", *(part.to_markdown() for part in self.parts))

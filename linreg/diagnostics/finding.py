@@ -5,6 +5,7 @@ from typing import Literal
 
 from linreg.display import Display, escape
 from linreg.estimators.summary import markdown_literal
+from linreg.printing import block
 
 Verdict = Literal["found", "slight", "nothing found", "not tested"]
 
@@ -67,4 +68,5 @@ class Finding(Display):
 
     def to_markdown(self) -> str:
         found = markdown_literal(f"{self.evidence} {self.meaning}")
-        return f"**{self.headline}.** {found} *Next:* {markdown_literal(self.advice)}"
+        advice = markdown_literal(self.advice)
+        return block("finding", f"**{self.headline}.** {found} *Next:* {advice}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linreg.display import Display, escape
+from linreg.printing import block
 
 _RULE = "1px solid rgba(128,128,128,.5)"  # grey shows on light and dark backgrounds alike
 
@@ -85,7 +86,7 @@ class Summary(Display):
         table = "\n".join(f"| {line} |" for line in [header, rule, *body])
         facts = "; ".join(f"{name}: {_typeset(value)}" for name, value in self.facts)
         closing = [markdown_literal(text) for text in (facts, *self.notes) if text]
-        return "\n\n".join([f"**{markdown_literal(self.title)}**", table, *closing])
+        return block("summary", f"**{markdown_literal(self.title)}**", table, *closing)
 
     def _typeset_rows(self) -> list[list[str]]:
         return [[name, *map(_typeset, cells)] for name, *cells in self.rows]

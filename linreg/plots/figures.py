@@ -14,6 +14,7 @@ from PIL import Image
 
 from linreg.display import Display, inline_html
 from linreg.plots.style import SCREEN_DPI, STYLE, WIDE
+from linreg.printing import block
 
 
 def figure(
@@ -86,7 +87,8 @@ class Picture(Display):
         )
 
     def to_markdown(self) -> str:
-        return " ".join(f"![]({uri})" for uri in self.uris) + f"\n\n{self.caption}"
+        panels = " ".join(f"![]({uri})" for uri in self.uris)
+        return block("picture", panels, self.caption)
 
 
 def show(*figures: Figure, alt: str | list[str], caption: str = "") -> Picture:

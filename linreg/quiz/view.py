@@ -1,11 +1,11 @@
 """A quiz as an HTML form, and as a printed list with a key."""
 
-import re
 from collections.abc import Iterator
 from importlib.resources import files
 from string import ascii_lowercase
 
 from linreg.display import Display, inline_html
+from linreg.printing import block
 from linreg.quiz.questions import Option, Question, check_lengths, shuffle
 
 # Inline, because JupyterLab drops scripts and style sheets from a notebook that has not been run.
@@ -74,15 +74,16 @@ class Quiz(Display):
 
     def to_markdown(self) -> str:
         """The questions with lettered options, then the key."""
-        paragraphs = []
-        for number, question, options in self._numbered():
-            paragraphs.append(f"**{number}.** {question.prompt}")
-            paragraphs += [f"> ({letter}) {option.text}" for letter, option in _lettered(options)]
-        paragraphs.append("**Answer key**")
-        for number, answer in enumerate(self._key(), 1):
-            unlinked = re.sub(r"\[([^][]+)\]\([^()\s]*[.#][^()\s]+\)", r"\1", answer)
-            paragraphs.append(f"**{number}.** {unlinked}")
-        return "\n\n".join(paragraphs)
+        questions = [
+            block(
+                "question",
+                f"**{number}.** {question.prompt}",
+                block("options", *(f"({letter}) {o.text}" for letter, o in _lettered(options))),
+            )
+            for number, question, options in self._numbered()
+        ]
+        answers = [f"**{number}.** {answer}" for number, answer in enumerate(self._key(), 1)]
+        return "\n\n".join([*questions, block("key", "**Answer key**", *answers)])
 
     def _numbered(self) -> Iterator[tuple[int, Question, list[Option]]]:
         for index, question in enumerate(self.questions):

@@ -8,7 +8,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from matplotlib.figure import Figure
@@ -81,7 +81,8 @@ class MovingPicture(Display):
             name + ": " + re.sub(r"([\\$*_`<\[])", r"\\\1", value)
             for name, value in (*settings, *self.readouts[self.start_frame].items())
         )
-        return f"{self.still.to_markdown()} *On screen this figure moves. Here,* {shown}."
+        caption = f"{self.still.caption} *On screen this figure moves. Here,* {shown}."
+        return replace(self.still, caption=caption).to_markdown()
 
     def _panel_html(self, panel: int) -> str:
         behind, in_front = map(_svg_uri, self.scenery[panel])

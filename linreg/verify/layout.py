@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .. import printing
 from ..display import inline_html, math_html
 from .claims import declarations
 from .expression import Expr, walk
@@ -68,16 +69,14 @@ class Page:
         for block in self._opened():
             if isinstance(block, Paragraph):
                 parts.append(block.text + _label_markdown(block.label))
+            elif not any(line.reason or line.label for line in block):
+                parts.append(printing.block("equations", *(f"$$\n{b.latex}\n$$" for b in block)))
             else:
-                # Inline mathematics can break across lines of the page; a display cannot.
-                parts += [
-                    rf"$\displaystyle \quad {line.latex} \qquad{{}}$ {line.reason}".rstrip()
-                    + _label_markdown(line.label)
-                    for line in block
-                ]
+                parts += map(_line_markdown, block)
         names = "; ".join(f"${definition}$" for definition in self._definitions())
-        closing = [self._assumed(), names and f"Here {names}.", r"$\blacksquare$" * self.is_proof]
-        return "\n\n".join([*parts, " ".join(filter(None, closing))]).strip()
+        if closing := " ".join(filter(None, [self._assumed(), names and f"Here {names}."])):
+            parts.append(printing.block("hypotheses", closing))
+        return printing.block("proof" if self.is_proof else "derivation", *parts)
 
     def _opened(self) -> list[Block]:
         blocks = list(self.blocks)
@@ -108,6 +107,11 @@ class Page:
 
 def _label_markdown(label: str) -> str:
     return f" *[{label}]*" if label else ""
+
+
+def _line_markdown(line: Line) -> str:
+    remark = (line.reason + _label_markdown(line.label)).strip()
+    return printing.block("step", f"$$\n{line.latex}\n$$", remark)
 
 
 def _scrolling(name: str, content: str, style: str) -> str:

@@ -61,10 +61,10 @@ def test_a_habit_of_length_is_refused(length, extreme):
         Quiz(telling, question(), telling, question())
 
 
-def test_links_are_live_on_screen_and_plain_in_print():
+def test_links_are_live_on_screen_and_in_print():
     quiz = Quiz(question(see="[chapter 1](../a/01.ipynb#why)"))
     assert 'See <a href="../a/01.ipynb#why">chapter 1</a>.' in quiz.to_html()
-    assert quiz.to_markdown().endswith("See chapter 1.")
+    assert "See [chapter 1](../a/01.ipynb#why)." in quiz.to_markdown()
 
 
 def test_angle_brackets_stay_text():

@@ -20,7 +20,7 @@ def test_each_step_has_its_own_label_and_the_block_counts_them(book):
     html, markdown = proof.to_html(), proof.to_markdown()
     assert 'data-result="thm-example" data-proved="1" data-checked="1" data-argued="1"' in html
     assert "a &lt; b" in html and "&amp; more" in html and "∎" in html and 'tabindex="0"' in html
-    assert markdown.startswith("**Proof.** First *expand*.")
+    assert markdown.startswith("::::{container} proof\n**Proof.** First *expand*.")
     assert "*[proved for all $n$ and $d$]*" in markdown
     assert "*[checked exactly on 4 examples, at sizes $(n, d) = (3, 2)$]*" in markdown
     assert markdown.count("argued in prose") == 1
