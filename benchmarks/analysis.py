@@ -3,7 +3,7 @@
 Both sides fill gaps, encode categories and scale inside five folds, and choose each penalty on four
 inner folds from as many values. ``analyze`` also screens the columns, fits the final model and
 calibrates its intervals. The error is the lasso's held-out RMSE over that of the true model, less
-one. The last jobs have no peer: they show how time and memory grow with the rows.
+one.
 """
 
 from collections.abc import Iterator
@@ -79,9 +79,4 @@ def jobs() -> Iterator[Job]:
             ours=partial(ours, table),
             peers={"scikit-learn": partial(scikit_learn, table)},
             error=partial(excess, noise),
-        )
-    for n in (250_000, 1_000_000):
-        table, noise = simulate(n, 20, 0)
-        yield Job(
-            f"analyze {n:,} rows, 20 numbers", partial(ours, table), {}, partial(excess, noise)
         )

@@ -5,16 +5,17 @@ import math
 import time
 import tracemalloc
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 Run = Callable[[], Any]
 
-TARGET_RATIO = 2.0
 # Calls are timed in batches at least this long, so that the clock's resolution does not matter.
 BATCH_SECONDS = 0.02
 LEAST_ROUNDS, MOST_ROUNDS = 2, 15
+# A call that takes longer than this is timed once: warming up is a small part of it.
+LONG_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Job:
     """One task on one input, as ``linreg`` does it and as each peer does.
 
     ``error`` takes what any of them returns and gives its error (smaller is better), so they
-    should all return the same kind of thing. It is not timed. ``peers`` may be empty.
+    should all return the same kind of thing. It is not timed.
     """
 
     name: str
@@ -47,11 +48,11 @@ class Comparison:
 
     job: str
     ours: Measurement
-    peer: Measurement | None
+    peer: Measurement
 
     @property
-    def ratio(self) -> float | None:
-        return None if self.peer is None else self.peer.seconds / self.ours.seconds
+    def ratio(self) -> float:
+        return self.peer.seconds / self.ours.seconds
 
 
 def compare(job: Job, seconds: float = 1.0) -> Comparison:
@@ -66,14 +67,15 @@ def compare(job: Job, seconds: float = 1.0) -> Comparison:
             if round_ >= LEAST_ROUNDS and time.process_time() - start > seconds:
                 break
             for name, run in runs.items():
-                calls = math.ceil(BATCH_SECONDS / max(best[name], 1e-6))
-                best[name] = min(best[name], _seconds_per_call(run, calls))
+                if best[name] < LONG_SECONDS:
+                    calls = math.ceil(BATCH_SECONDS / max(best[name], 1e-6))
+                    best[name] = min(best[name], _seconds_per_call(run, calls))
 
         def measure(name: str) -> Measurement:
             return Measurement(name, best[name], first[name][1], peak_bytes(runs[name]))
 
-        fastest = min(job.peers, key=best.__getitem__, default=None)
-        return Comparison(job.name, measure("linreg"), measure(fastest) if fastest else None)
+        fastest = min(job.peers, key=best.__getitem__)
+        return Comparison(job.name, measure("linreg"), measure(fastest))
 
 
 def peak_bytes(run: Run) -> int:
@@ -84,34 +86,6 @@ def peak_bytes(run: Run) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-HEADER = (
-    "| Job | Fastest peer | linreg | Peer | Ratio | Error | Peer's error | MB | Peer's MB |\n"
-    "|:--|:--|--:|--:|--:|--:|--:|--:|--:|"
-)
-
-
-def table_row(comparison: Comparison) -> str:
-    """One line of the Markdown table under ``HEADER``."""
-    ours, peer, ratio = comparison.ours, comparison.peer, comparison.ratio
-    verdict = "" if ratio is None else f"{ratio:.1f}×" + (" (miss)" if ratio < TARGET_RATIO else "")
-    times, errors, memory = zip(_cells(ours), _cells(peer), strict=True)
-    cells = [comparison.job, peer.name if peer else "none", *times, verdict, *errors, *memory]
-    return f"| {' | '.join(cells)} |"
-
-
-def headline(comparisons: Sequence[Comparison]) -> str:
-    """The geometric mean and the range of the ratios, and how many miss the target."""
-    ratios = [c.ratio for c in comparisons if c.ratio is not None]
-    if not ratios:
-        return "No job had a peer."
-    mean = math.exp(sum(map(math.log, ratios)) / len(ratios))
-    misses = sum(ratio < TARGET_RATIO for ratio in ratios)
-    return (
-        f"Geometric mean {mean:.1f}× over {len(ratios)} jobs, from {min(ratios):.1f}× to "
-        f"{max(ratios):.1f}×; {misses} below {TARGET_RATIO:g}×."
-    )
 
 
 def _first_call(run: Run, error: Callable[[Any], float] | None) -> tuple[float, float | None]:
@@ -130,14 +104,3 @@ def _seconds_per_call(run: Run, calls: int) -> float:
         return (time.process_time() - start) / calls
     finally:
         gc.enable()
-
-
-def _cells(measurement: Measurement | None) -> tuple[str, str, str]:
-    if measurement is None:
-        return "", "", ""
-    seconds, error = measurement.seconds, measurement.error
-    return (
-        f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1e3:.3g} ms",
-        "" if error is None else f"{error:.0e}" if error else "0",
-        f"{measurement.peak_bytes / 1e6:.2f}",
-    )
