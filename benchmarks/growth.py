@@ -42,7 +42,9 @@ CALLS: dict[str, Callable[[Array, Array], Any]] = {
 
 
 def table(wanted: str) -> Iterator[str]:
-    yield page.header(("Function", "Larger run", "Growth in time", "Growth in memory", "Copies of X"))
+    yield page.header(
+        ("Function", "Larger run", "Growth in time", "Growth in memory", "Copies of X")
+    )
     rng = np.random.default_rng(0)
     X = rng.normal(size=(10 * ROWS, FEATURES)) + rng.normal(size=(10 * ROWS, 1))
     y = X @ rng.normal(size=FEATURES) + rng.normal(size=len(X))

@@ -1,6 +1,6 @@
 """The statistics of chapter 10, gathered for one fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -50,10 +50,9 @@ def diagnose(fit: LeastSquaresFit, *, rows: Sequence[Any] | None = None) -> "Dia
         )
     if rows is None:
         return Diagnosis(fit, fit.data.row_labels)
-    labels = np.array(rows, dtype=object)  # a copy, looked up by position
-    if labels.shape[:1] != (fit.n,):
+    if isinstance(rows, str | Set | Mapping) or not isinstance(rows, Sized) or len(rows) != fit.n:
         raise ValueError(f"rows needs one label for each of the fit's {fit.n:,} rows.")
-    return Diagnosis(fit, labels)
+    return Diagnosis(fit, np.array(rows, dtype=object))  # a copy, looked up by position
 
 
 @dataclass(frozen=True, eq=False, repr=False)

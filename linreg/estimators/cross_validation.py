@@ -11,7 +11,7 @@ from linreg.estimators.paths import Path, method_name, read_lams, trace_path
 from linreg.estimators.penalised import PenalisedFit, training_set
 from linreg.estimators.summary import format_number
 from linreg.folds import assign_folds
-from linreg.inputs import Array, Data, check_number, read_data, read_only
+from linreg.inputs import Array, Data, check_count, check_number, read_data, read_only
 from linreg.progress import progress
 from linreg.solvers.gram import Columns, Indices
 from linreg.solvers.leave_one_out import leave_one_out
@@ -183,6 +183,7 @@ def _cross_validate(
     training, n = training_set(data, *options), len(data.y)
     if n < 2:
         raise ValueError("Cross-validation needs at least 2 rows, but there is only 1.")
+    seed = check_count(seed, "seed", low=0)
     given = None if lams is None else read_lams(lams, data)
 
     if folds is None and mix == 0 and not training.standardize:
@@ -192,11 +193,11 @@ def _cross_validate(
         grid = default_lams(columns, mix) if given is None else given
         spectrum = decompose(columns)
         mse, stderr = leave_one_out(
-            spectrum, columns.y, grid, intercept=training.intercept, row_labels=data.row_labels
+            spectrum, grid, intercept=training.intercept, row_labels=data.row_labels
         )
         choices = _choose(grid, mse, stderr)
         chosen = np.array([choices[rule]])
-        intercepts, coefs = problem.in_data_units(spectrum.weights(columns.y, chosen))
+        intercepts, coefs = problem.in_data_units(spectrum.weights(chosen))
     else:
         held_out = _held_out_rows(data, min(10, n) if folds is None else folds, seed)
         count, parts = len(held_out), _fold_moments(data, held_out)
@@ -267,10 +268,13 @@ def _fold_errors(
         training = replace(everything, rows=kept, moments=next(others) if parts else None)
         share = 1 - len(rows) / len(y)
         intercepts, coefs = training.fit(share * lam1s, share * lam2s)
-        if parts:
-            yield parts[k].mse(intercepts, coefs)
-        else:
-            yield ((y[rows, None] - intercepts - X[rows] @ coefs.T) ** 2).mean(axis=0)
+        errors = parts[k].mse(intercepts, coefs) if parts else np.zeros(len(coefs))
+        # Moments lose twice as many digits to cancellation as the residuals themselves do.
+        unsure = errors <= (1e9 * parts[k].rounding_in_mse(coefs) if parts else 0)
+        if unsure.any():
+            residuals = y[rows, None] - intercepts[unsure] - X[rows] @ coefs[unsure].T
+            errors[unsure] = (residuals**2).mean(axis=0)
+        yield errors
 
 
 def _pool(errors: Array, held_out: list[Indices]) -> tuple[Array, Array]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from linreg.conversion import to_doubles
 from linreg.display import Display
-from linreg.estimators.penalised import LARGEST_PENALTY, training_set
+from linreg.estimators.penalised import check_penalty, training_set
 from linreg.estimators.summary import Summary, format_number
 from linreg.inputs import (
     MAX_VALUES,
@@ -17,7 +18,6 @@ from linreg.inputs import (
     read_data,
     read_new_rows,
     read_only,
-    read_vector,
 )
 from linreg.solvers.path import default_lams
 from linreg.solvers.training import Training
@@ -196,9 +196,12 @@ def read_lams(lams: Any, data: Data) -> Array:
     count = length_hint(lams, 1)  # a single number counts as one
     if not 0 < count <= most:
         raise ValueError(f"lams must hold from 1 to {most:,} values, not {count:,}.")
-    values = read_vector(lams, "lams")
-    check_number(values.min(), "Each of lams", low=0, high=LARGEST_PENALTY)
-    return values
+    values, _ = to_doubles(lams, "lams")
+    if values.size != count:
+        raise ValueError(f"lams must be a single column, but has shape {values.shape}.")
+    for extreme in (values.min(), values.max()):
+        check_penalty(extreme, "Each of lams")
+    return values.reshape(-1)
 
 
 def method_name(mix: float) -> str:

@@ -63,7 +63,8 @@ def ridge(
     r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda\|w\|^2`.
 
     On centred data the answer is :math:`w = (X^\top X + \lambda I)^{-1}X^\top y`. This λ is the
-    ``alpha`` of scikit-learn's ``Ridge``.
+    ``alpha`` of scikit-learn's ``Ridge``. The accuracy is that of :func:`lasso`: if the columns are
+    too nearly dependent for so small a λ, as high raw powers can be, it raises a ``ValueError``.
 
     Parameters
     ----------
@@ -89,7 +90,7 @@ def ridge(
     >>> ridge([-1, 0, 1], [98, 100, 102], lam=2).params
     array([100.,   1.])
     """
-    return _fit("Ridge", X, y, 0.0, _check_penalty(lam, "lam"), intercept, standardize)
+    return _fit("Ridge", X, y, 0.0, check_penalty(lam, "lam"), intercept, standardize)
 
 
 def lasso(
@@ -109,7 +110,7 @@ def lasso(
     >>> lasso([[1, 1], [-1, 1], [1, -1], [-1, -1]], [4, -2, 2, -4], lam=10).coef
     array([1.75, 0.  ])
     """
-    return _fit("Lasso", X, y, _check_penalty(lam, "lam"), 0.0, intercept, standardize)
+    return _fit("Lasso", X, y, check_penalty(lam, "lam"), 0.0, intercept, standardize)
 
 
 def elastic_net(
@@ -127,7 +128,7 @@ def elastic_net(
     >>> elastic_net([[1, 1], [-1, -1]], [3, -3], lam1=2, lam2=1).coef
     array([1., 1.])
     """
-    lam1, lam2 = _check_penalty(lam1, "lam1"), _check_penalty(lam2, "lam2")
+    lam1, lam2 = check_penalty(lam1, "lam1"), check_penalty(lam2, "lam2")
     return _fit("Elastic net", X, y, lam1, lam2, intercept, standardize)
 
 
@@ -141,7 +142,12 @@ def training_set(data: Data, intercept: bool, standardize: bool) -> Training:
     return Training(data.X, data.y, *flags)
 
 
-def _check_penalty(lam: float, name: str) -> float:
+def check_penalty(lam: float, name: str) -> float:
+    """``lam`` as a float, if it is a usable penalty.
+
+    >>> check_penalty(2, "lam")
+    2.0
+    """
     return check_number(lam, name, low=0, high=LARGEST_PENALTY)
 
 

@@ -9,8 +9,8 @@ The objective falls in every round and there are finitely many patterns of signs
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.solvers.gram import Indices, Mask, NotSolved, Squares
-from linreg.solvers.optimality import MOST_CANCELLATION, tolerances, violations
+from linreg.solvers.gram import Indices, Mask, Squares
+from linreg.solvers.optimality import MOST_CANCELLATION, tolerances, too_dependent, violations
 
 FEWEST_ADMITTED = 16
 
@@ -41,10 +41,7 @@ def minimise(squares: Squares, lam1: float, lam2: float, start: Array) -> Array:
         columns = np.concatenate((active, admitted))
         signs = np.sign(np.concatenate((w[active], pull[admitted])))
         _descend(squares, w, columns, signs, pull[columns] - lam1 / 2 * signs, lam1, lam2)
-    raise NotSolved(
-        f"The optimality conditions cannot be met at λ₁ = {lam1:g}, λ₂ = {lam2:g}: the columns "
-        "are too nearly dependent for so small a penalty. Use a larger one, or standardize=True."
-    )
+    raise too_dependent(lam1, lam2)
 
 
 def _descend(

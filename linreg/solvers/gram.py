@@ -102,6 +102,11 @@ class Columns:
         return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
 
     @cached_property
+    def sizes(self) -> Array:
+        """The length of each column before centring, which sets the size of its rounding error."""
+        return np.hypot(self.norms, len(self.X) ** 0.5 * self.removed)
+
+    @cached_property
     def dual(self) -> Gram:
         r"""The n equations :math:`XX^\top a = y`, from which :math:`w = X^\top a`."""
         return Gram(self.X @ self.X.T, self.y, self.total)

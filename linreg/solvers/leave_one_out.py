@@ -13,7 +13,7 @@ VALUES_PER_BLOCK = 200_000
 
 
 def leave_one_out(
-    spectrum: Spectrum, y: Array, lams: Array, *, intercept: bool, row_labels: Sequence[Any]
+    spectrum: Spectrum, lams: Array, *, intercept: bool, row_labels: Sequence[Any]
 ) -> tuple[Array, Array]:
     """The mean squared leave-one-out residual and its standard error; each of shape (L,).
 
@@ -21,12 +21,12 @@ def leave_one_out(
 
     >>> from linreg.solvers.gram import Columns
     >>> from linreg.solvers.spectrum import decompose
-    >>> y = np.array([2.0, 2.0])
-    >>> spectrum = decompose(Columns(np.ones((2, 1)), y))
-    >>> leave_one_out(spectrum, y, np.array([1.0]), intercept=False, row_labels="ab")[0]
+    >>> spectrum = decompose(Columns(np.ones((2, 1)), np.array([2.0, 2.0])))
+    >>> leave_one_out(spectrum, np.array([1.0]), intercept=False, row_labels="ab")[0]
     array([1.])
     """
-    n, U = len(y), spectrum.U
+    y, U = spectrum.columns.y, spectrum.U
+    n = len(y)
     unit = float(np.abs(y).max()) or 1.0  # fourth powers of y itself could overflow
     along_u = (y / unit) @ U
     # Both e and 1 − h are what least squares leaves, plus what the penalty gives up. Adding the

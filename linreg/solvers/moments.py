@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from linreg.inputs import Array
+from linreg.linalg.design import EPSILON
 from linreg.solvers.gram import Gram, Indices
 from linreg.solvers.problem import Problem, scales, typical_row
 
@@ -83,6 +84,11 @@ class Moments:
         spread = np.einsum("lj,lj->l", contrasts @ self.scatter, contrasts) / self.n
         bias = contrasts @ (self.origin + self.offset) - intercepts
         return np.maximum(spread, 0) + bias**2
+
+    def rounding_in_mse(self, coefs: Array) -> Array:
+        """Roughly how far :meth:`mse` may be out, from the terms that cancel in it; shape (L,)."""
+        deviations = np.sqrt(np.abs(self.scatter.diagonal()) / self.n)
+        return EPSILON * (np.abs(coefs) @ deviations[:-1] + deviations[-1]) ** 2
 
 
 def all_but_one(parts: Sequence[Moments]) -> Iterator[Moments]:

@@ -1,4 +1,4 @@
-r"""The optimality conditions of chapters 13 and 14, which every sparse answer has to pass.
+r"""The optimality conditions of chapters 13 and 14, which vouch for a penalised fit.
 
 With the *pull* :math:`g = X^\top(y - Xw) - \lambda_2 w`, the weights are optimal exactly when
 :math:`g_j = (\lambda_1/2)\operatorname{sign} w_j` wherever :math:`w_j \ne 0`, and
@@ -8,7 +8,9 @@ With the *pull* :math:`g = X^\top(y - Xw) - \lambda_2 w`, the weights are optima
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.solvers.gram import Squares
+from linreg.linalg.design import EPSILON
+from linreg.linalg.rank import TOLERANCE
+from linreg.solvers.gram import Columns, NotSolved, Squares
 
 # Solvers stop when what is left could be rounding error: this share of the terms that cancel in g.
 ROUNDING = 2e-15
@@ -37,3 +39,28 @@ def tolerances(squares: Squares, w: Array) -> Array:
     length = squares.total**0.5
     share = np.minimum(ROUNDING * (length + np.abs(w) @ squares.norms), 1e-9 * length)
     return share[..., None] * squares.norms
+
+
+def require_ridge_optimal(columns: Columns, weights: Array, lams: Array) -> None:
+    r"""Raise unless each row of ``weights`` meets its conditions to :math:`10^{-8}\|X_j\|\|y\|`.
+
+    If the terms of Xw cancel enough, even the exact weights fail once they are rounded.
+
+    >>> require_ridge_optimal(Columns(np.eye(1), np.ones(1)), np.array([[0.5]]), np.ones(1))
+    """
+    pull = (columns.y - weights @ columns.X.T) @ columns.X - lams[:, None] * weights
+    length = columns.total**0.5
+    unseen = EPSILON * (np.abs(weights) @ columns.norms)  # the rounding error of this very check
+    # A column is known only to within its rounding error, which centring does not shrink.
+    allowed = np.outer(1e-8 * length - unseen, columns.norms) + TOLERANCE * length * columns.sizes
+    failed = ~(np.abs(pull) <= allowed).all(axis=1)
+    if failed.any():
+        raise too_dependent(0.0, lams[failed].max())
+
+
+def too_dependent(lam1: float, lam2: float) -> NotSolved:
+    """The error for penalties at which double precision cannot meet the conditions."""
+    return NotSolved(
+        f"The optimality conditions cannot be met at λ₁ = {lam1:g}, λ₂ = {lam2:g}: the columns "
+        "are too nearly dependent for so small a penalty. Use a larger one, or standardize=True."
+    )

@@ -24,7 +24,7 @@ def ridge_weights(squares: Squares, lams: Array) -> Array:
     n, p = squares.X.shape
     if n <= p and is_well_conditioned(squares.dual, lams.min()):
         return _solve_each(squares.dual, lams) @ squares.X
-    return decompose(squares).weights(squares.y, lams)
+    return decompose(squares).weights(lams)
 
 
 def is_well_conditioned(gram: Gram, lam: float) -> bool:

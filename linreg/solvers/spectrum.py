@@ -9,6 +9,7 @@ from scipy.linalg.lapack import dgejsv
 from linreg.inputs import Array
 from linreg.linalg.rank import TOLERANCE
 from linreg.solvers.gram import Columns, NotSolved
+from linreg.solvers.optimality import require_ridge_optimal
 
 EPS = float(np.finfo(np.float64).eps)
 # A Gram matrix with a condition number above this keeps fewer than about nine digits.
@@ -23,16 +24,19 @@ SIMILAR_UNITS = 1e3
 class Spectrum:
     """The singular value decomposition of X, without the directions in which X is zero."""
 
-    X: Array  # (n, p)
+    columns: Columns
     U: Array  # (n, rank)
     s: Array  # (rank,)
     V: Array | None  # (p, rank); None where XᵀU/s is accurate and dearer than the fit itself
     rounding: float  # how far the columns of U may be from orthonormal
 
-    def weights(self, y: Array, lams: Array) -> Array:
+    def weights(self, lams: Array) -> Array:
         r""":math:`\sum_j v_j\, s_j (u_j^\top y)/(s_j^2 + \lambda)` for each λ; shape (L, p)."""
+        X, y = self.columns.X, self.columns.y
         along_v = (y @ self.U) * (self.s / (self.s**2 + lams[:, None]))
-        return (along_v / self.s) @ self.U.T @ self.X if self.V is None else along_v @ self.V.T
+        weights = (along_v / self.s) @ self.U.T @ X if self.V is None else along_v @ self.V.T
+        require_ridge_optimal(self.columns, weights, lams)
+        return weights
 
 
 def decompose(columns: Columns) -> Spectrum:
@@ -44,7 +48,7 @@ def decompose(columns: Columns) -> Spectrum:
     X, norms = columns.X, columns.norms[columns.norms > 0]
     n, p = X.shape
     if not norms.size:
-        return Spectrum(X, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), EPS)
+        return Spectrum(columns, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), EPS)
     if norms.max() > SIMILAR_UNITS * norms.min():
         return _decompose_carefully(columns)
     mu, vectors = np.linalg.eigh(X.T @ X if n > p else columns.dual.matrix)
@@ -57,15 +61,13 @@ def decompose(columns: Columns) -> Spectrum:
     rounding = EPS * (max(n, p) ** 0.5 + (s[-1] / s[0]) ** 2)
     if n > p:
         vectors[columns.norms == 0] = 0
-        return Spectrum(X, X @ (vectors / s), s, vectors, rounding)
-    return Spectrum(X, vectors, s, None, rounding)
+        return Spectrum(columns, X @ (vectors / s), s, vectors, rounding)
+    return Spectrum(columns, vectors, s, None, rounding)
 
 
 def _decompose_carefully(columns: Columns) -> Spectrum:
     """An SVD whose accuracy does not depend on the units of the columns."""
-    # A column's rounding error goes with its length before centring, so rank is judged by that.
-    X = columns.X
-    norms = np.hypot(columns.norms, len(X) ** 0.5 * columns.removed)
+    X, norms = columns.X, columns.sizes
     Q, R, order = qr(X / np.where(norms > 0, norms, 1), mode="economic", pivoting=True)
     rank = max(int(np.count_nonzero(np.abs(R.diagonal()) > TOLERANCE)), 1)
     # Write every column as a combination of the independent ones, cleared of rounding error:
@@ -81,7 +83,7 @@ def _decompose_carefully(columns: Columns) -> Spectrum:
     if failed:
         raise NotSolved("The singular values of X could not be found. Try standardize=True.")
     s *= scaling[0] / scaling[1]
-    return Spectrum(X, Q[:, :rank] @ left, s, basis @ right, EPS * max(X.shape) ** 0.5)
+    return Spectrum(columns, Q[:, :rank] @ left, s, basis @ right, EPS * max(X.shape) ** 0.5)
 
 
 def _row_space(A: Array) -> tuple[Array, Array]:

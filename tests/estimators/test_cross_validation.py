@@ -158,3 +158,12 @@ def test_the_fit_reports_its_penalties_its_error_and_a_grid_that_is_too_short():
     assert (fit.lam, fit.lam1, fit.lam2) == (40, 10, 30)
     assert f"10-fold MSE: {fit.cv_mse[2]:.6g}\nleast error: at the smallest λ tried" in repr(fit)
     assert "smallest" not in repr(ridge_cv(X, np.sin(np.arange(40)), [0, 1e3, 1e4]))
+
+
+def test_held_out_errors_keep_their_digits_when_the_weights_cancel():
+    rng = np.random.default_rng(0)
+    X, y = rng.uniform(1, 3, (90, 1)) ** np.arange(1, 8), rng.normal(size=90)
+    folds, errors = np.arange(90) % 3, np.empty(90)
+    for held in (folds == k for k in range(3)):
+        errors[held] = y[held] - ridge(X[~held], y[~held], 0).predict(X[held])
+    assert_allclose(ridge_cv(X, y, [0], folds).cv_mse, np.mean(errors**2), rtol=1e-8)

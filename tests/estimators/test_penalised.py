@@ -177,6 +177,24 @@ def test_ridge_keeps_its_digits_where_a_gram_matrix_would_not(kind, lam):
     assert_allclose(ridge(X, y, lam).coef, exact_ridge(X, y, lam), rtol=1e-7)
 
 
+@pytest.mark.parametrize("n", [12, 30, 200])
+@pytest.mark.parametrize("span", [(0, 1), (1, 3), (0, 10), (10, 20)])
+def test_ridge_on_raw_powers_is_optimal_or_refused(n, span):
+    rng = np.random.default_rng(n)
+    X, y = rng.uniform(*span, (n, 1)) ** np.arange(1, 16), rng.normal(size=n)
+    refused = []
+    for lam in [0, *np.logspace(-20, 12, 17)]:
+        try:
+            w = ridge(X, y, lam).coef
+        except ValueError as error:
+            assert "standardize=True" in str(error)
+            refused.append(lam)
+        else:
+            assert_optimal(centre(X), centre(y), w, 0, lam)
+    assert 1e12 not in refused
+    ridge(X, y, 1e-6, standardize=True)  # the advice works
+
+
 @pytest.mark.parametrize("order", [[0, 1], [1, 0]])
 def test_the_lasso_does_not_stop_early(order):
     X = np.array([[1, 1, -1, -1], [1.01, 0.99, -0.99, -1.01]]).T
