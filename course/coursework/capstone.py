@@ -51,6 +51,8 @@ def model(town: Town, sales: Any, fit_model: Callable[..., Any]) -> None:
     require(np.median(predicted) > 10_000, "These are not dollars. Is a logarithm left to undo?")
     alone = numbers(_ask(predict, homes[:1]), "The prediction for one home", (1,))
     require(close(alone, predicted[0]), "A home's price changes with the homes priced beside it.")
+    dearer = _ask(call(fit_model, sales.assign(price=2 * sales.price)), homes[:1])
+    require(not close(dearer, alone), "fit_model ignores its table. Does it read `sales` instead?")
     miss, luck = (np.sqrt(np.mean((guess / prices - 1) ** 2)) for guess in (predicted, worth))
     require(
         miss <= ALLOWANCE * luck,

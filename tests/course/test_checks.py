@@ -45,6 +45,13 @@ SLIPS = {
     ],
     "4-penalties": [
         (1, "y.mean() - X.mean(axis=0) @ w", "y.mean()", "for centred X"),
+        (
+            1,
+            "centred = X - X.mean(axis=0)",
+            "A = np.c_[np.ones(len(y)), X]; "
+            "return np.linalg.solve(A.T @ A + lam * np.eye(A.shape[1]), A.T @ y)",
+            "penalise the intercept",
+        ),
         (1, "lam * np.eye", "len(y) * lam * np.eye", "RSS/n"),
         (2, "X[train], y[train], lam * train.mean()", "X, y, lam", "has seen the rows"),
         (2, " * train.mean()", "", "smaller penalty"),
@@ -60,6 +67,7 @@ SLIPS = {
         (2, "homes.age**2", "np.log(homes.transfer_tax)", "no transfer_tax"),
         (2, ", homes.age**2", "", "better model exists"),
         (2, "np.exp(fit.predict(columns(homes)))", "fit.predict(columns(homes))", "not dollars"),
+        (2, "(table), np.log(table.price)", "(sales), np.log(sales.price)", "ignores its table"),
         (3, "table[~inside]", "table", "has seen the sales"),
         (4, "[0.05, 0.95]", "[0.1, 0.9]", "promise 90%"),
         (
