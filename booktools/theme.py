@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, NavigableString
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -39,6 +39,7 @@ def adjust_body(app: Sphinx, page: str, template: str, context: Context, _: Any)
         return
     body = BeautifulSoup(context["body"], "html.parser")
     fold_natively(body)
+    keep_punctuation_with_formulas(body)
     # A cell's output links to notebooks, as it must in JupyterLab.
     for link in body.select(".cell_output a[href]"):
         link["href"] = NOTEBOOK_LINK.sub(r"\1.html", str(link["href"]))
@@ -63,6 +64,15 @@ def fold_natively(body: BeautifulSoup) -> None:
         # A click on a solution's title should open it, and not jump back to the exercise.
         for link in title.select("a"):
             link.unwrap()
+
+
+def keep_punctuation_with_formulas(body: BeautifulSoup) -> None:
+    """A browser may break a line after any formula, and start the next with its comma."""
+    for formula in body.select("p > span.math"):
+        after = formula.next_sibling
+        if isinstance(after, NavigableString) and after.startswith(tuple(".,;:?)")):
+            formula.wrap(body.new_tag("span", style="white-space: nowrap")).append(after[0])
+            after.replace_with(after[1:])
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
