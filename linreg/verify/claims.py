@@ -15,6 +15,7 @@ from .evaluation import Inconclusive, Instance
 from .examples import Pinned, pin
 from .expression import ONE, Expr, walk, wrap
 from .instances import Values, free_symbols, instances
+from .names import ambiguity
 from .operators import eq, require_statement
 from .prover import Prover
 from .symbols import block, eye
@@ -28,6 +29,7 @@ class Claim:
 
     ``lemmas`` have been proved from the same hypotheses. ``examples`` pin some symbols of an
     instance. With ``examples_only`` no proof is attempted, and the label says so.
+    ``borrowed`` symbols served in lemmas or earlier steps, and their declarations are assumed too.
     """
 
     statement: Expr
@@ -35,13 +37,27 @@ class Claim:
     lemmas: tuple[Expr, ...] = ()
     examples: tuple[Pinned, ...] = ()
     examples_only: bool = False
+    borrowed: tuple[Expr, ...] = ()
 
     @property
     def assumptions(self) -> tuple[Expr, ...]:
         """The hypotheses, after those that come with the declaration of a symbol."""
-        parts = walk(self.statement, *self.hypotheses, *self.lemmas)
+        parts = walk(self.statement, *self.hypotheses, *self.lemmas, *self.borrowed)
         declared = [statement for part in parts for statement in declarations(part)]
         return tuple(dict.fromkeys([*declared, *self.hypotheses]))
+
+    @property
+    def restrictive(self) -> tuple[Expr, ...]:
+        """The symbols whose mere declaration says something of others.
+
+        Orthonormal columns in an n × d matrix make d ≤ n, and a variance cannot be negative.
+        Whatever is concluded from this claim must therefore show those declarations.
+        """
+        return tuple(
+            part
+            for part in walk(self.statement, *self.borrowed)
+            if part.has("random") or (part.has("orthonormal") and part.rows != part.cols)
+        )
 
 
 @dataclass(frozen=True)
@@ -61,7 +77,7 @@ class Verdict:
 def judge(claim: Claim) -> Verdict:
     """Evaluate a claim on instances, and then try to prove it."""
     require_statement(claim.statement)
-    if problem := ambiguity(claim.statement, *claim.hypotheses):
+    if problem := ambiguity(claim.statement, *claim.hypotheses) or _conditioning(claim):
         return _undecided(claim, problem)
     symbols = free_symbols(claim.statement)
     count = _INSTANCES * (1 if any(symbol.shape for symbol in symbols) else 3) if symbols else 1
@@ -72,7 +88,7 @@ def judge(claim: Claim) -> Verdict:
             return _undecided(claim, trial.undefined or "an example does not meet the hypotheses")
     if trial.refutation is not None:
         return trial.refutation
-    if claim.examples_only or (not symbols and trial.passed and not trial.rounded):
+    if claim.examples_only or (_is_arithmetic(claim) and trial.passed and not trial.rounded):
         return trial.checked()
 
     prover = Prover(claim.statement, (*claim.assumptions, *claim.lemmas))
@@ -125,7 +141,7 @@ class _Trial:
         if self.undefined or self.rounded or not self.passed:
             return _undecided(self.claim, self.undefined or "it cannot be evaluated exactly")
         symbols = free_symbols(self.claim.statement)
-        if not symbols:
+        if _is_arithmetic(self.claim):
             return Verdict(self.claim, "checked", "computed exactly")
         distinct = {tuple(tuple(values[s].flat) for s in symbols) for values in self.passed}
         label = f"checked exactly on {len(distinct)} example{'s' * (len(distinct) > 1)}"
@@ -134,6 +150,21 @@ class _Trial:
             listed = ", ".join(_bracketed(row) for row in tried)
             label += f", at sizes ${_bracketed(sizes)} = {listed}$"
         return Verdict(self.claim, "checked", label)
+
+
+def _is_arithmetic(claim: Claim) -> bool:
+    """Whether one evaluation settles a claim. Two moments leave a distribution open."""
+    return not claim.statement.free and not any(p.has("random") for p in walk(claim.statement))
+
+
+def _conditioning(claim: Claim) -> str | None:
+    """Why a hypothesis cannot be used, if it is about a symbol that is averaged over."""
+    parts = walk(claim.statement, *claim.hypotheses)
+    averaged = {part.args[1] for part in parts if part.op == "expect"}
+    for hypothesis in claim.hypotheses:
+        if hypothesis.free & averaged:
+            return f"the hypothesis ${hypothesis}$ is about a random quantity; use define() instead"
+    return None
 
 
 def _proved(claim: Claim) -> Verdict:
@@ -185,18 +216,3 @@ def declarations(part: Expr) -> list[Expr]:
     if part.has("positive"):
         return [part > 0]
     return [part >= 0] if part.has("nonnegative") else []
-
-
-def ambiguity(*formulas: Expr, names_only: bool = False) -> str | None:
-    """What a reader would misread in these formulas, if anything."""
-    parts, meanings = list(walk(*formulas)), dict[str, Expr]()
-    for part in parts:
-        named = part.op == "named" and part.data.by_author
-        visible = named or (part.op == "symbol" and not part.has("private"))
-        if visible and meanings.setdefault(repr(part), part) != part:
-            return f"two different things are both called ${part}$"
-    averaged = {part.args[1] for part in parts if part.op == "expect"}
-    for hypothesis in () if names_only else formulas[1:]:
-        if hypothesis.free & averaged:
-            return f"the hypothesis ${hypothesis}$ is about a random quantity; use define() instead"
-    return None

@@ -103,7 +103,8 @@ def _product(left: Expr, right: Expr) -> tuple[str, Binding]:
     runs_on = _print(right)[1] == Binding.OPEN
     second = _operand(right, Binding.ATOM if right.op == "product" else Binding.OPEN)
     # Side by side, 2 and 3 would read as 23, and 2 and ½ as two and a half.
-    numeric = re.match(r"\d|\\tfrac", second) or (left.op == "number" and right.op == "quotient")
+    ends_in_number = left.op == "number" or re.search(r"(^|[ -])\d+$", first)
+    numeric = re.match(r"\d|\\tfrac", second) or (ends_in_number and right.op == "quotient")
     binding = Binding.NEGATIVE if negative else Binding.OPEN if runs_on else Binding.PRODUCT
     return first + (r" \cdot " if numeric else " ") + second, binding
 

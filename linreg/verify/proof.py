@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..display import Display
-from .claims import Claim, Verdict, ambiguity
+from .claims import Claim, Verdict
 from .expression import Expr, relation, wrap
 from .latex import SIGNS
 from .layout import Block, Line, Page, Paragraph
 from .lowering import lower
+from .names import ambiguity
 from .operators import require_statement
 from .results import NotProved, Result, decide, gather, listed
 
@@ -136,7 +137,7 @@ class Derivation(Display):
         local = [h for item in _parse(steps) for h in _local(item.options)]
         hypotheses = gather([*self.hypotheses, *_local(options), *local, start, *stated], ())
         verdict = _conclusion(previous, forwards).verdict
-        return Result(replace(verdict, claim=Claim(previous, hypotheses)))
+        return Result(replace(verdict, claim=replace(verdict.claim, hypotheses=hypotheses)))
 
     def _check(self, statement: Expr, item: Step, shared: dict[str, Any], *premise: Expr) -> Result:
         options: dict[str, list[Any]] = {"given": [*self.hypotheses, *premise]}
@@ -145,7 +146,7 @@ class Derivation(Display):
         result = decide(statement, **options)
         if not result.verdict.holds:
             raise NotProved(f'the step "{item.reason}" fails: {result!r}', result)
-        if problem := ambiguity(*(r.statement for r in [*self.results, result]), names_only=True):
+        if problem := ambiguity(*_formulas([*self.results, result])):
             raise NotProved(f'the step "{item.reason}" is unclear: {problem}')
         self.results.append(result)
         if lower(statement) in map(lower, set(result.verdict.claim.hypotheses) - set(premise)):
@@ -161,8 +162,7 @@ class Derivation(Display):
         self._tally.update(line.outcome for line in lines)
 
     def _page(self) -> Page:
-        claims = [result.verdict.claim for result in self.results]
-        formulas = [part for claim in claims for part in (claim.statement, *claim.hypotheses)]
+        formulas = _formulas(self.results)
         return Page(self._blocks, formulas, self.hypotheses, attributes=dict(self.counts))
 
     def to_html(self) -> str:
@@ -194,6 +194,12 @@ class Proof(Derivation):
     def _page(self) -> Page:
         page = super()._page()
         return replace(page, is_proof=True, attributes={"result": self.label} | page.attributes)
+
+
+def _formulas(results: list[Result]) -> list[Expr]:
+    claims = [result.verdict.claim for result in results]
+    shown = [part for claim in claims for part in (claim.statement, *claim.hypotheses)]
+    return shown + [symbol for claim in claims for symbol in claim.borrowed]
 
 
 def _line(latex: str, item: Step, results: list[Result]) -> Line:
@@ -233,6 +239,8 @@ def _overall(signs: list[str]) -> str:
 
 def _conclusion(statement: Expr, results: list[Result]) -> Result:
     """What follows from some steps together, which is as strong as the weakest of them."""
-    hypotheses = gather([h for result in results for h in result.verdict.claim.hypotheses], ())
-    weakest = _weakest(results)
-    return Result(Verdict(Claim(statement, hypotheses), weakest.outcome, weakest.label))
+    claims, weakest = [result.verdict.claim for result in results], _weakest(results)
+    hypotheses = gather([h for claim in claims for h in claim.hypotheses], ())
+    borrowed = tuple(symbol for claim in claims for symbol in claim.restrictive)
+    whole = Claim(statement, hypotheses, borrowed=borrowed)
+    return Result(Verdict(whole, weakest.outcome, weakest.label))

@@ -55,7 +55,7 @@ class Result(Display):
         if values:
             blocks += [layout.Paragraph("A counterexample:"), values]
         claim = self.verdict.claim
-        return layout.Page(blocks, [claim.statement], claim.hypotheses)
+        return layout.Page(blocks, [claim.statement, *claim.borrowed], claim.hypotheses)
 
     def to_html(self) -> str:
         return self._page().to_html()
@@ -111,14 +111,15 @@ def decide(
             debts = [h for h in earlier.hypotheses if h not in hypotheses]
             debts += [] if lemma.outcome == "proved" else [earlier.statement]
         else:
-            debts = [operators.require_statement(lemma)]
+            earlier = Claim(operators.require_statement(lemma))
+            debts = [lemma]
+        claim = replace(claim, borrowed=(*claim.borrowed, *earlier.restrictive))
         for debt in debts:
             verdict = judge(replace(claim, statement=debt, examples_only=False))
             if not verdict.holds:
                 reason = f"undecided: it relies on ${debt}$, which is {verdict.label}"
                 return Result(Verdict(claim, "undecided", reason))
-        proved = lemma.statement if isinstance(lemma, Result) else lemma
-        claim = replace(claim, lemmas=(*claim.lemmas, proved))
+        claim = replace(claim, lemmas=(*claim.lemmas, earlier.statement))
     return Result(judge(claim))
 
 
