@@ -1,9 +1,10 @@
 """Columns that give the target away.
 
-No statistic can tell whether a column is known before the target is. What shows is the pattern of
-a column that was computed from the target: it reproduces the target almost exactly, and the other
-columns, which do predict the target, have nothing to add to it. Such a column is left out. Anything
-merely suspicious is kept, with a warning.
+No statistic can tell whether a column is known before the target is, and a true cause may fit as
+closely as a leak. What shows is the pattern of a column that was computed from the target: it
+differs from a rescaled target by nothing but its own rounding, and the other columns, which do
+predict the target, have nothing to add to it. Such a column is left out. Anything merely suspicious
+is kept, with a warning.
 """
 
 from collections.abc import Collection
@@ -20,6 +21,8 @@ from linreg.tables.messages import listing, quote
 MIN_ROWS, SAMPLE = 20, 5_000
 SUSPICIOUS, NEAR_COPY, FORMULA = 0.95, 0.999, 0.99999
 SIGNIFICANT = 1e-3
+IN_STEP = 0.9
+EXACT = 1e-6  # of a column's spread: single precision is no finer
 MAX_FACTORS = 200
 ASK = "If so, and it would not be known for a new row, name it in exclude=[...]."
 
@@ -38,7 +41,11 @@ def giveaways(
         if values.dtype in (float, "boolean") and name not in codes
     }
     matches = {name: _best_match(x, y) for name, x in numbers.items()}
-    suspects = [name for name, (share, _) in matches.items() if share >= NEAR_COPY]
+    suspects = [
+        name
+        for name, (share, _) in matches.items()
+        if share >= NEAR_COPY and _is_computed(numbers[name], y)
+    ]
     others = rows.drop(columns=suspects)
     left_out, warnings = {}, []
     for name, (share, remainder) in matches.items():
@@ -58,13 +65,19 @@ def giveaways(
             )
         elif share >= SUSPICIOUS:
             warnings.append(f"{quote(name)} may give the target away: {alone}. {ASK}")
+        elif _moves_in_step(numbers[name], y):
+            warnings.append(
+                f"{quote(name)} may give the target away: it puts nearly all rows in the same "
+                f"order as the target does, or the reverse. {ASK}"
+            )
+    weaker = [name for name, (share, _) in matches.items() if share < NEAR_COPY]
     for name, values in rows.items():
         if (values.dtype == "category" or name in codes) and _is_banding(values, y):
             warnings.append(
                 f"{quote(name)} may give the target away: its levels cut the target into bands "
                 f"that do not overlap. {ASK}"
             )
-    if parts := _formula({name: x for name, x in numbers.items() if name not in suspects}, y):
+    if parts := _formula({name: numbers[name] for name in weaker}, y):
         warnings.append(
             f"The target is almost exactly a formula in {listing(parts, quoted=True)}, so one of "
             f"them may give the target away. {ASK}"
@@ -83,7 +96,7 @@ def _best_match(x: Array, y: Array) -> tuple[float, Array]:
     """The largest r² of x or log x with y or log y, and the residuals of that line."""
     known = ~np.isnan(x)
     best, remainder = 0.0, np.zeros(len(y))
-    if known.sum() < max(MIN_ROWS, len(y) / 2):
+    if known.sum() < MIN_ROWS:
         return best, remainder
     for u in _forms(x[known]):
         for v in _forms(y[known]):
@@ -91,6 +104,34 @@ def _best_match(x: Array, y: Array) -> tuple[float, Array]:
             if r**2 > best:
                 best, remainder[known] = r**2, v - r * u
     return best, remainder * (best < 1 - 1e-13)
+
+
+def _is_computed(x: Array, y: Array) -> bool:
+    """Whether x is a + by or a + b log y, or y is a + b log x, up to the rounding of x."""
+    x, y = x[~np.isnan(x)], y[~np.isnan(x)]
+    # The last digit that x uses, from thousands down to millionths.
+    steps = (10.0**k for k in range(3, -7, -1))
+    step = next((s for s in steps if np.abs(x / s - np.round(x / s)).max() < 1e-4), 0)
+    for k, u in enumerate(_forms(x)):
+        for v in _forms(y):
+            errors = u - v * (u @ v) / len(u)
+            if errors.std() <= EXACT:
+                return True
+            # Rounding spreads its errors evenly over one step. The noise of a measurement has
+            # tails, and has no reason to be of just that size.
+            errors = errors * x.std()
+            if k == 0 and errors.std() >= 0.2 * step and np.ptp(errors) <= 1.15 * step:
+                return True
+    return False
+
+
+def _moves_in_step(x: Array, y: Array) -> bool:
+    """Whether x keeps rising, or falling, with y. Unlike r², this survives a curve or a typo."""
+    order = np.argsort(y, kind="stable")
+    order = order[~np.isnan(x[order])]
+    moves = np.sign(np.diff(x[order])) * np.sign(np.diff(y[order]))
+    rises, falls = np.count_nonzero(moves > 0), np.count_nonzero(moves < 0)
+    return bool(max(rises, falls) >= max(MIN_ROWS, IN_STEP * (rises + falls)))
 
 
 def _forms(values: Array) -> list[Array]:

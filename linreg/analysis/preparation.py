@@ -192,7 +192,7 @@ class Recipe:
         """The matrix's columns, under names that are all different."""
         terms: dict[str, Term] = {}
         for j, term in enumerate(term for encoder in self.encoders for term in encoder.terms()):
-            while term.name in terms:
+            while term.name in terms or term.name == "intercept":
                 term = replace(term, name=term.name + "′")
             if j not in self.omitted:
                 terms[term.name] = term

@@ -22,6 +22,14 @@ SERIAL_WORDS = CODE_WORDS | {
     "#", "idx", "index", "key", "no", "nr", "number", "obs", "order", "pid", "row", "rownames",
     "serial", "uid", "unnamed",
 }  # fmt: skip
+# A price index and a Reynolds number are measurements. These two words name a row only when they
+# stand alone, or follow a word for a record.
+MEASURE_WORDS = {"index", "number"}
+RECORD_WORDS = SERIAL_WORDS | {
+    "account", "case", "customer", "employee", "invoice", "item", "line", "listing", "parcel",
+    "patient", "phone", "policy", "record", "ref", "reference", "sample", "student", "subject",
+    "ticket", "transaction",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -141,12 +149,21 @@ def _unusable(values: pd.Series) -> str | None:
     return None
 
 
-def last_word(values: pd.Series) -> str:
-    """The last word of a column's name, in lower case."""
+def _words(values: pd.Series) -> list[str]:
     name = str(values.name)
     if name == "column 1":  # no heading: how pandas and R save a table's row labels
-        return "unnamed"
-    return str(["", *WORDS.findall(name)][-1]).lower()
+        return ["unnamed"]
+    return [word.lower() for word in WORDS.findall(name)] or [""]
+
+
+def last_word(values: pd.Series) -> str:
+    """The last word of a column's name, in lower case."""
+    return _words(values)[-1]
+
+
+def _is_named_as_serial(values: pd.Series) -> bool:
+    *before, last = _words(values)
+    return before[-1] in RECORD_WORDS if before and last in MEASURE_WORDS else last in SERIAL_WORDS
 
 
 def _is_whole(values: pd.Series) -> bool:
@@ -161,11 +178,7 @@ def _identifier(values: pd.Series) -> str | None:
         if distinct > max(present / 2, FEW_VALUES) or distinct == len(values):
             return f"an identifier or free text: {distinct:,} different values in {present:,} rows"
     # Its values alone cannot tell a serial number from a year or a dose, so the name must agree.
-    elif (
-        last_word(values) in SERIAL_WORDS
-        and _is_whole(values)
-        and values.nunique() >= 0.95 * present
-    ):
+    elif _is_named_as_serial(values) and _is_whole(values) and values.nunique() >= 0.95 * present:
         return "an identifier, by its name and because its whole numbers hardly ever repeat"
     return None
 

@@ -96,6 +96,7 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
     cells = _read_body(text, first_line, separator, names, width, plan, expected_lines)
     cells.index, multiline = _line_numbers(cells, first_line)
     if len(multiline):
+        _refuse_swallowed_rows(cells.loc[multiline], separator, len(names))
         notes.append(Note(f"A quoted cell runs over several lines from {place(multiline)}."))
     # A footnote may have any number of commas; a row of data may not.
     for line, row in cells[cells.iloc[:, len(names) :].notna().any(axis=1)].iterrows():
@@ -111,6 +112,18 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
         points=plan.points,
         point_is_usual=separator == ",",
     )
+
+
+def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str, width: int) -> None:
+    """Two stray quotation marks in one column, such as ditto marks, make one cell of many rows."""
+    for line, *row in cells.itertuples():
+        for cell in (cell for cell in row if isinstance(cell, str) and "\n" in cell):
+            breaks, pieces = cell.count("\n"), cell.replace("\n", separator).split(separator)
+            if len(pieces) == breaks * width + 1 > 3 and any(map(is_number, map(tidy, pieces))):
+                raise TableError(
+                    f"A quotation mark opens on line {line} and closes on line {line + breaks}, "
+                    "and what lies between looks like rows of the table. Remove the two marks."
+                )
 
 
 def _too_many_cells(line: int) -> TableError:

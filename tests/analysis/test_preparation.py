@@ -171,6 +171,53 @@ def test_a_cause_that_dwarfs_the_others_is_kept(sales):
     assert_allclose(report.fit.coef[:2], [1000, 1])
 
 
+@pytest.mark.parametrize("noise", [0.05, 0.002])
+def test_a_precisely_measured_cause_is_kept_though_another_column_tracks_it(noise):
+    rng, mass = np.random.default_rng(0), np.repeat(np.arange(50.0, 650, 50), 4)
+    spring = {"mass": mass, "minute": np.cumsum(rng.uniform(1, 3, 48))}
+    report = analyze(spring | {"stretch": 0.04 * mass + rng.normal(0, noise, 48)}, "stretch")
+    assert report.weights.lower["mass"] < 0.04 < report.weights.upper["mass"]
+    assert '"mass" may give the target away' in report.cautions[0]
+
+
+def test_a_leak_is_noticed_despite_gaps_a_typo_or_a_curve(sales):
+    for leak in [
+        (1.02 * sales.price).where(sales.index % 3 == 0),
+        (0.02 * sales.price).mask(sales.index == 3, 9000),
+        -np.exp(sales.price / 50),
+    ]:
+        caution = analyze(sales.assign(other=leak), "price").cautions[0]
+        assert caution.startswith('"other"')
+        assert "give the target away" in caution
+    assert not any("away" in caution for caution in analyze(sales, "price").cautions)
+
+
+@pytest.mark.parametrize(
+    ("name", "used"),
+    [("price index", True), ("ReynoldsNumber", True), ("Order Number", False), ("index", False)],
+)
+def test_an_index_or_a_number_may_be_a_measurement(sales, name, used):
+    table = sales.assign(area=(10 * sales.area).round()).rename(columns={"area": name})
+    assert analyze(table, "price").columns.used[name] == used
+
+
+@pytest.mark.parametrize(("column", "code"), [("area", -999), ("rooms", 99), ("price", -9999)])
+def test_a_number_that_stands_for_a_gap_is_pointed_out(sales, column, code):
+    sales.loc[:5, column] = code
+    assert f"pass missing=[{code}]" in analyze(sales, "price").cautions[0]
+    assert "missing=" not in repr(analyze(sales, "price", missing=[code]))
+
+
+def test_nines_at_the_end_of_an_ordinary_range_are_a_quantity(sales):
+    assert "missing=" not in repr(analyze(sales.assign(rooms=94 + sales.rooms), "price"))
+
+
+def test_a_column_called_intercept_is_told_from_the_intercept(sales):
+    report = analyze(sales.rename(columns={"area": "intercept"}), "price")
+    assert report.weights.weight["intercept"] == report.fit.intercept
+    assert report.columns.used["intercept"]
+
+
 def test_a_ratio_or_a_banding_of_the_target_is_pointed_out(sales):
     ratio = analyze(sales.assign(rate=sales.price / sales.area), "price")
     assert 'formula in "area" and "rate"' in ratio.cautions[0]

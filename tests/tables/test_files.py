@@ -209,3 +209,12 @@ def test_huge_frames_and_workbooks_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 1_000_000)
     with pytest.raises(TableError, match="holds 2 MB"):
         read_table(tmp_path / "a.xlsx")
+
+
+def test_stray_quotation_marks_do_not_swallow_rows(tmp_path):
+    path = tmp_path / "parts.csv"
+    path.write_text('size,part,cost\n1,bolt,5\n2,",6\n3,",7\n4,nut,8\n')
+    with pytest.raises(TableError, match="opens on line 3 and closes on line 4"):
+        read_table(path)
+    path.write_text('size,part,cost\n1,"bolt, long,\nin steel",5\n4,nut,8\n')
+    assert read_table(path).data.cost.tolist() == [5, 8]
