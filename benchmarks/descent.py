@@ -25,6 +25,7 @@ PROBLEMS = [
     (10_000, 20, 0.5, 1.0),
     (200_000, 50, 0.0, 1.0),
 ]
+FORMS: dict[str, Any] = {"array": np.asarray, "DataFrame": pd.DataFrame}
 
 
 def jobs() -> Iterator[Job]:
@@ -32,21 +33,30 @@ def jobs() -> Iterator[Job]:
     for n, p, correlation, noise in PROBLEMS:
         covariance = correlation ** np.abs(np.subtract.outer(range(p), range(p)))
         Z = rng.normal(size=(n, p)) @ np.linalg.cholesky(covariance).T
-        Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
-        y = Z @ rng.normal(size=p) + noise * rng.normal(size=n)
-        X = (Z + rng.normal(size=p)) * np.logspace(-2, 4, p)
-        least = np.var(y - Z @ np.linalg.lstsq(Z, y)[0])
-        for form, wrap, batch_size in [
-            ("batches of 256, array", np.asarray, 256),
-            ("batches of 256, DataFrame", pd.DataFrame, 256),
-            ("all rows, array", np.asarray, None),
-        ]:
-            yield Job(
-                f"gradient_descent {n}×{p}, r = {correlation:g}, {form}",
-                ours=partial(gradient_descent, wrap(X), y, batch_size=batch_size),
-                peers={"SGDRegressor": partial(_peer, wrap(Z), y)},
-                error=partial(_excess, Z, y, least),
-            )
+        yield from _jobs(f"{n}×{p}, r = {correlation:g}", Z, noise, rng)
+    # The hard case for momentum: no two curvatures alike, and a million between the extremes.
+    rotation = np.linalg.qr(rng.normal(size=(30, 30))).Q
+    Z = rng.normal(size=(1000, 30)) * np.logspace(0, -3, 30) @ rotation
+    yield from _jobs("1000×30, spread eigenvalues", Z, 0.01, rng)
+
+
+def _jobs(name: str, Z: Array, noise: float, rng: np.random.Generator) -> Iterator[Job]:
+    n, p = Z.shape
+    Z = (Z - Z.mean(axis=0)) / Z.std(axis=0)
+    y = Z @ rng.normal(size=p) + noise * rng.normal(size=n)
+    X = (Z + rng.normal(size=p)) * np.logspace(-2, 4, p)
+    least = np.var(y - Z @ np.linalg.lstsq(Z, y)[0])
+    for rows, batch_size, form in [
+        ("batches of 256", 256, "array"),
+        ("batches of 256", 256, "DataFrame"),
+        ("all rows", None, "array"),
+    ]:
+        yield Job(
+            f"gradient_descent {name}, {rows}, {form}",
+            ours=partial(gradient_descent, FORMS[form](X), y, batch_size=batch_size),
+            peers={"SGDRegressor": partial(_peer, FORMS[form](Z), y)},
+            error=partial(_excess, Z, y, least),
+        )
 
 
 def _peer(Z: Any, y: Array) -> SGDRegressor:

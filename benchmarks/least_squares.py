@@ -3,6 +3,10 @@
 Error is the relative error of the worst entry. Weights are judged against the exact solution, or
 on well-conditioned columns against one refined to some 25 digits. The tests hold the jobs with no
 error here to statsmodels or to NumPy's pseudo-inverse.
+
+Two kinds of job are hard for us. On a hundred rows the time goes into Python's own calls, input
+checks among them. On polynomials and nearly dependent columns it goes into the extended precision
+that keeps 13 digits.
 """
 
 import math
@@ -71,45 +75,51 @@ def _minimum_norm_fits() -> Iterator[Job]:
         name = f"min_norm {n}×{p + 1}, one column repeated"
         yield _min_norm_job(name, np.column_stack([X, X[:, -1]]), y, _error_against(shared.copy))
     for n, p in ((20, 100), (200, 5000)):
-        yield _min_norm_job(f"min_norm {n}×{p}", *_data(n, p), None)
+        X, y = _data(n, p)
+        yield _min_norm_job(f"min_norm {n}×{p}, array", X, y, None)
+        yield _min_norm_job(f"min_norm {n}×{p}, DataFrame", _frame(X), y, None)
 
 
 def _polynomials() -> Iterator[Job]:
     for n, degree, start in ((100, 3, -1), (1000, 10, 0), (100_000, 5, 0)):
-        yield _polynomial_job(n, degree, start)
+        yield _polynomial_job(n, degree, start, as_frame=False)
+    yield _polynomial_job(100, 3, -1, as_frame=True)
 
 
-def _polynomial_job(n: int, degree: int, start: float) -> Job:
+def _polynomial_job(n: int, degree: int, start: float, as_frame: bool) -> Job:
     rng = np.random.default_rng(n)
     x = rng.uniform(start, 2, n)
     y = np.sin(2 * x) + 0.1 * rng.normal(size=n)
+
+    column = _frame(x[:, None]) if as_frame else x[:, None]
 
     def truth() -> list[Fraction]:
         powers = [[v**k for k in range(1, degree + 1)] for v in map(Fraction, x.tolist())]
         return exact.least_squares(powers, y)
 
     def scikit_learn() -> Array:
-        powers = PolynomialFeatures(degree, include_bias=False).fit_transform(x[:, None])
+        powers = PolynomialFeatures(degree, include_bias=False).fit_transform(column)
         return _scikit_learn(powers, y)
 
+    def statsmodels() -> Array:
+        return sm.OLS(y, np.vander(np.asarray(column)[:, 0], degree + 1, True)).fit().params
+
     return Job(
-        f"polynomial, {n} rows, degree {degree}",
-        lambda: linreg.polynomial(x, y, degree).params,
-        {
-            "LinearRegression": scikit_learn,
-            "statsmodels": lambda: sm.OLS(y, np.vander(x, degree + 1, True)).fit().params,
-        },
+        f"polynomial, {n} rows, degree {degree}, {'DataFrame' if as_frame else 'array'}",
+        lambda: linreg.polynomial(column, y, degree).params,
+        {"LinearRegression": scikit_learn, "statsmodels": statsmodels},
         _error_against(truth),
     )
 
 
 def _uses_of_a_fit() -> Iterator[Job]:
     for n, p in ((100, 5), (50_000, 20)):
-        yield from _inference_jobs(n, p)
+        X, y = _data(n, p)
+        yield from _inference_jobs(f"{n}×{p}, array", X, y)
+        yield from _inference_jobs(f"{n}×{p}, DataFrame", _frame(X), pd.Series(y, name="y"))
 
 
-def _inference_jobs(n: int, p: int) -> Iterator[Job]:
-    X, y = _data(n, p)
+def _inference_jobs(table: str, X: Any, y: Any) -> Iterator[Job]:
     ours = partial(linreg.ols, X, y)
 
     def theirs(**options: Any) -> Any:
@@ -132,14 +142,14 @@ def _inference_jobs(n: int, p: int) -> Iterator[Job]:
         "summary": (lambda: str(ours().summary()), lambda: str(theirs().summary())),
     }
     for name, (run, peer) in pairs.items():
-        yield Job(f"ols with {name}, {n}×{p}", run, {"statsmodels": peer})
+        yield Job(f"ols with {name}, {table}", run, {"statsmodels": peer})
 
     fit, model, results = ours(), LinearRegression().fit(X, y), theirs()
     peers: dict[str, Run] = {
         "LinearRegression": partial(model.predict, X),
         "statsmodels": lambda: results.predict(sm.add_constant(X)),
     }
-    yield Job(f"predict {n}×{p}", partial(fit.predict, X), peers)
+    yield Job(f"predict {table}", partial(fit.predict, X), peers)
 
 
 def _fit_job(name: str, X: Any, y: Any, error: Callable[[Any], float]) -> Job:
@@ -150,7 +160,7 @@ def _fit_job(name: str, X: Any, y: Any, error: Callable[[Any], float]) -> Job:
     return Job(name, lambda: linreg.ols(X, y).params, peers, error)
 
 
-def _min_norm_job(name: str, X: Array, y: Array, error: Callable[[Any], float] | None) -> Job:
+def _min_norm_job(name: str, X: Any, y: Array, error: Callable[[Any], float] | None) -> Job:
     peers = {"LinearRegression": lambda: _scikit_learn(X, y)}
     return Job(name, lambda: linreg.min_norm(X, y).params, peers, error)
 

@@ -3,7 +3,12 @@
 Neighbouring columns have correlation 0.7, and up to twenty have a true weight. Both sides get the
 same 100 penalties and the same ten folds. The error is the worst violation of the optimality
 conditions, as a share of ‖X_j‖‖y‖. The data are centred beforehand, as scikit-learn's path
-functions require; ours centre them again.
+functions require; ours centre them again. scikit-learn has no ridge path, so its ``Ridge`` gets a
+copy of y for each penalty, all in one call.
+
+On tall data most of our time goes into forming XᵀX, which `Ridge` and the peer's paths form too, by
+the same routine. That sets a floor under our time. Its `Lasso` and `ElasticNet` need no XᵀX, and
+stop at a looser tolerance.
 """
 
 from collections.abc import Callable, Iterator
@@ -35,7 +40,7 @@ def jobs() -> Iterator[Job]:
         for form, table in [("array", X), ("DataFrame", pd.DataFrame(X).add_prefix("x"))]:
             for name, ours, peer_name, theirs in _pairs(table, y, 2 * np.abs(y @ X).max()):
                 # The form of the input matters only in the jobs that are quick.
-                if form == "array" or p == 10 or "_" not in name:
+                if form == "array" or p == 10 or not name.endswith(("_path", "_cv")):
                     yield Job(f"{name} {n}×{p}, {form}", ours, {peer_name: theirs}, error)
 
 
@@ -72,11 +77,16 @@ def _pairs(X: Any, y: Array, lam_max: float) -> Iterator[tuple[str, Callable, st
         trace = peer.lasso_path if l1_ratio == 1 else partial(peer.enet_path, l1_ratio=l1_ratio)
         return lambda: (trace(X, y, alphas=grid)[1].T, *_penalties(grid, l1_ratio, n))
 
+    def ridge_for_each_lam() -> Answer:
+        copies = np.broadcast_to(y[:, None], (n, len(ridge_lams)))
+        return peer.Ridge(ridge_lams).fit(X, copies).coef_, 0.0, ridge_lams
+
     net = peer.ElasticNet(lam / n)
     net_cv = peer.ElasticNetCV(alphas=2 * alphas, cv=split)
     yield "ridge", ours(linreg.ridge, n / 10), "Ridge", fit(peer.Ridge(n / 10), 0)
     yield "lasso", ours(linreg.lasso, lam), "Lasso", fit(peer.Lasso(lam / (2 * n)), 1)
-    yield "elastic net", ours(linreg.elastic_net, lam, lam / 2), "ElasticNet", fit(net, 0.5)
+    yield "elastic_net", ours(linreg.elastic_net, lam, lam / 2), "ElasticNet", fit(net, 0.5)
+    yield "ridge_path", ours(linreg.ridge_path, ridge_lams), "Ridge", ridge_for_each_lam
     yield "ridge_cv", ours(linreg.ridge_cv, ridge_lams), "RidgeCV", fit(peer.RidgeCV(ridge_lams), 0)
     yield "lasso_path", ours(linreg.lasso_path, lams), "lasso_path", path(1)
     yield (

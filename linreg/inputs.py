@@ -77,11 +77,12 @@ def read_vector(values: Any, what: str, n: int | None = None) -> Array:
     return _read_vector(values, what, n, shared_index(values=values))[0]
 
 
-def read_new_rows(X: Any, names: tuple[str, ...], named: bool) -> Array:
+def read_new_rows(X: Any, names: tuple[str, ...], named: bool, finite: bool = True) -> Array:
     """Rows to predict, shape (m, p), with their columns in the order of ``names``.
 
     Named columns are matched by name and others are ignored. A flat list is a column if the
-    model has one feature, and otherwise a single row.
+    model has one feature, and otherwise a single row. ``finite=False`` skips the pass that
+    looks for NaNs and infinities.
 
     >>> read_new_rows({"b": 5, "a": 1}, ("a", "b"), named=True)
     array([[1., 5.]])
@@ -94,9 +95,10 @@ def read_new_rows(X: Any, names: tuple[str, ...], named: bool) -> Array:
         values = values.reshape((-1, 1) if p == 1 else (1, -1))
     if values.shape[1] != p:
         raise ValueError(f"X has {values.shape[1]} columns, but the fit has {p}: {listed(names)}.")
-    index = shared_index(X=X)
-    rows = range(len(values)) if index is None else index
-    _check_values(values, "X", names, rows, small_is_fault=False)
+    if finite:
+        index = shared_index(X=X)
+        rows = range(len(values)) if index is None else index
+        _check_values(values, "X", names, rows, small_is_fault=False)
     return values
 
 

@@ -46,7 +46,7 @@ def newey_west(design: Design, e: Array, lags: int | None) -> Sandwich:
     running = np.zeros((n + 2 * lags + 1, design.rank), order="F")
     for rows, Q in design.orthonormal_blocks():
         running[lags + 1 : lags + 1 + n][rows] = Q * e[rows, None]
-    np.cumsum(running, axis=0, out=running)
+    running.cumsum(axis=0, out=running)
     windows = running[lags + 1 :] - running[: n + lags]
     name = f"Newey–West, {lags} lag{'s' * (lags != 1)}"
     return Sandwich(name, windows.T @ windows / (lags + 1), n - design.rank)

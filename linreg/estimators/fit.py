@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg.display import Display
-from linreg.estimators.summary import Summary, format_number, format_r_squared
+from linreg.estimators.summary import Summarised, Summary, format_number, format_r_squared
 from linreg.inputs import Array, Data, read_new_rows, read_only
 from linreg.linalg.design import sum_of_squares
 
@@ -19,7 +18,7 @@ MOST_TERMS_SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Fit(Display):
+class Fit(Summarised):
     r"""The fitted model :math:`\hat y = b + w_1 x_1 + \dots + w_p x_p`.
 
     A fit is immutable, and keeps its own read-only copy of the data.
@@ -116,27 +115,32 @@ class Fit(Display):
 
         If the fit was given named columns and ``X`` has names too, they are matched by name.
         """
+        # A NaN or an infinity spoils its row's prediction, so there is no need to look for one
+        # first, unless its weight is 0: a matrix product is free to skip that column.
         with np.errstate(over="ignore", invalid="ignore"):
-            predictions = self._evaluate(self._read_rows(X))
+            predictions = self._evaluate(self._read_rows(X, finite=self._has_zero_weight))
         if not np.isfinite(predictions).all():
+            self._read_rows(X)  # names the cell, if one is to blame
             row = int(np.isfinite(predictions).argmin())
             raise ValueError(f"The prediction for row {row} overflows.")
         return predictions
 
-    def to_html(self) -> str:
-        return self._overview().to_html()
+    @cached_property
+    def _has_zero_weight(self) -> bool:
+        return not self.coef.all()
 
-    def to_markdown(self) -> str:
-        return self._overview().to_markdown()
+    @property
+    def _input_names(self) -> tuple[str, ...]:
+        """The columns that ``predict`` takes."""
+        return self.names
 
-    def __repr__(self) -> str:
-        return repr(self._overview())
-
-    def _read_rows(self, X: Any) -> Array:
-        return read_new_rows(X, self.data.names, self.data.named)
+    def _read_rows(self, X: Any, finite: bool = True) -> Array:
+        return read_new_rows(X, self._input_names, self.data.named, finite)
 
     def _evaluate(self, X: Array) -> Array:
-        return self.intercept + X @ self.coef
+        predictions = X @ self.coef
+        predictions += self.intercept
+        return predictions
 
     def _sum_of_squares(self, values: Array) -> float:
         return sum_of_squares(values, self.data.weights)

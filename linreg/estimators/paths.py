@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from linreg.conversion import to_doubles
-from linreg.display import Display
 from linreg.estimators.penalised import check_penalty, training_set
-from linreg.estimators.summary import Summary, format_number
+from linreg.estimators.summary import Summarised, Summary, format_number
 from linreg.inputs import (
     MAX_VALUES,
     Array,
@@ -27,7 +26,7 @@ ROWS_SHOWN = 7
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Path(Display):
+class Path(Summarised):
     r"""The fits with :math:`\lambda_1 = m\lambda` and :math:`\lambda_2 = (1 - m)\lambda`.
 
     Attributes
@@ -76,15 +75,6 @@ class Path(Display):
         if not np.isfinite(predictions).all():
             raise ValueError("The predictions overflow.")
         return predictions
-
-    def to_html(self) -> str:
-        return self._overview().to_html()
-
-    def to_markdown(self) -> str:
-        return self._overview().to_markdown()
-
-    def __repr__(self) -> str:
-        return repr(self._overview())
 
     def _overview(self) -> Summary:
         count = len(self.lams)

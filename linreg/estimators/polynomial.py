@@ -6,7 +6,7 @@ t = (x − centre)/unit, which span the same curves, and is then expanded back i
 
 import math
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,6 @@ from linreg.inputs import (
     check_count,
     check_flag,
     read_data,
-    read_new_rows,
 )
 from linreg.linalg.design import factorise, row_norms
 from linreg.linalg.extended import power_of_two_above, two_product, two_sum
@@ -26,6 +25,7 @@ from linreg.linalg.refinement import Basis, Solution, precise_predictions, solve
 
 MAX_DEGREE = 40
 MAX_POWER = 1e120  # of |x|**degree and of its reciprocal
+LONG_DECIMALS = Context(prec=60, traps=[])  # a refined weight has some 32 digits
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,15 @@ class CentredPowers:
             ]
         )
 
-    def expand_exactly(self, high: Array, low: Array) -> Array:
-        """``expansion() @ (high + low)`` by Horner's rule in fractions, as its terms cancel."""
-        centre, unit = Fraction(self.centre), Fraction(self.unit)
-        pairs = zip(high.tolist(), low.tolist(), strict=True)
-        weights = [(Fraction(a) + Fraction(b)) / unit**k for k, (a, b) in enumerate(pairs)]
-        for done in range(len(weights) - 1):
-            for k in reversed(range(done, len(weights) - 1)):
-                weights[k] -= centre * weights[k + 1]
+    def expand_precisely(self, high: Array, low: Array) -> Array:
+        """``expansion() @ (high + low)`` by Horner's rule in long decimals, as its terms cancel."""
+        with localcontext(LONG_DECIMALS):
+            centre, unit = Decimal(self.centre), Decimal(self.unit)
+            pairs = zip(high.tolist(), low.tolist(), strict=True)
+            weights = [(Decimal(a) + Decimal(b)) / unit**k for k, (a, b) in enumerate(pairs)]
+            for done in range(len(weights) - 1):
+                for k in reversed(range(done, len(weights) - 1)):
+                    weights[k] -= centre * weights[k + 1]
         return np.array([float(weight) for weight in weights])
 
 
@@ -90,8 +91,9 @@ class PolynomialFit(LeastSquaresFit):
     def _root(self) -> Array:
         return self._powers.expansion() @ super()._root
 
-    def _read_rows(self, X: Any) -> Array:
-        return read_new_rows(X, self.names[:1], self.data.named)
+    @property
+    def _input_names(self) -> tuple[str, ...]:
+        return self.names[:1]
 
     def _in_design_columns(self, rows: Array) -> Array:
         return self._powers.columns(rows[:, 0])
@@ -185,7 +187,7 @@ def _choose_powers(x: Array, degree: int, intercept: bool) -> tuple[CentredPower
 def _expand(solution: Solution, powers: CentredPowers, expansion: Array, root: Array) -> Array:
     if solution.low is None:
         return expansion @ solution.params
-    params = powers.expand_exactly(solution.params, solution.low)
+    params = powers.expand_precisely(solution.params, solution.low)
     params[np.abs(params) <= solution.error * row_norms(expansion @ root)] = 0.0
     return params
 

@@ -1,6 +1,7 @@
 """A titled table of results that reads the same as text, HTML and Markdown."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -90,6 +91,23 @@ class Summary(Display):
 
     def _typeset_rows(self) -> list[list[str]]:
         return [[name, *map(_typeset, cells)] for name, *cells in self.rows]
+
+
+class Summarised(Display):
+    """A result that shows itself, in every form, as a :class:`Summary`."""
+
+    @abstractmethod
+    def _overview(self) -> Summary:
+        """The table to show."""
+
+    def to_html(self) -> str:
+        return self._overview().to_html()
+
+    def to_markdown(self) -> str:
+        return self._overview().to_markdown()
+
+    def __repr__(self) -> str:
+        return repr(self._overview())
 
 
 def _html_row(cells: Sequence[str], tag: str) -> str:

@@ -8,10 +8,10 @@ the hat matrix is QQᵀ, and the rest of least squares follows.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
-from scipy.linalg import lapack, qr
+from scipy.linalg import lapack
 
 from linreg.inputs import Array, read_only
 from linreg.linalg.rank import TOLERANCE, combinations, independent_columns
@@ -163,7 +163,7 @@ def factorise(
 
     order = np.arange(d)
     if pivot:  # the column of ones stays first
-        order[intercept:] = intercept + qr(factor[:, intercept:], mode="r", pivoting=True)[1]
+        order[intercept:] = intercept + lapack.dgeqp3(factor[:, intercept:])[1] - 1  # counts from 1
     kept, T = independent_columns(factor, norms, order.tolist())
     if len(kept) == d:  # independent after all, if barely
         kept, T = [*range(d)], _inverse(factor)
@@ -180,10 +180,11 @@ def cholesky(G: Array) -> tuple[Array, Array, float]:
     return R, T, loss if loss < np.inf else np.inf  # a NaN counts as infinite
 
 
-def row_slices(n: int, d: int) -> list[slice]:
+@lru_cache(maxsize=16)
+def row_slices(n: int, d: int) -> tuple[slice, ...]:
     """Blocks of rows: small enough for the cache, tall enough for matrix products to be fast."""
     step = min(max(BLOCK_VALUES // d, 600), 8_000)
-    return [slice(start, start + step) for start in range(0, n, step)]
+    return tuple(slice(start, start + step) for start in range(0, n, step))
 
 
 def design_rows(X: Array, shift: Array | float, intercept: bool) -> Array:
@@ -223,7 +224,7 @@ def _blocks(
 
 
 def _gram(blocks: Iterator[tuple[slice, Array]]) -> Array:
-    products = (block.T @ block for _, block in blocks)
+    products = (block.T.dot(block) for _, block in blocks)
     G = next(products)
     for product in products:
         G += product
@@ -248,10 +249,10 @@ def _independent(T: Array, norms: Array) -> bool:
     return _scaled_square(T, norms) < TOLERANCE**-2
 
 
+@np.errstate(over="ignore", invalid="ignore")  # T may be the inverse of a singular R
 def _scaled_square(T: Array, norms: Array) -> float:
     """The sum of the squares of the entries of T, with its rows in the units of ``norms``."""
-    with np.errstate(over="ignore", invalid="ignore"):  # T may be the inverse of a singular R
-        scaled = (T.T * norms).ravel("K")
+    scaled = (T.T * norms).ravel("K")
     return float(np.vdot(scaled, scaled))
 
 

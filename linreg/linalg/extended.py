@@ -69,7 +69,7 @@ class SlicedMatrix:
     def __init__(self, high: Array, low: Array | None, slices: int) -> None:
         largest = np.maximum(high.max(axis=0), -high.min(axis=0))
         self.units = power_of_two_above(largest)
-        self.in_use = largest > 0  # the weight of an empty column must not set the scale
+        self.in_use = largest != 0  # the weight of an empty column must not set the scale
         high /= self.units
         self.slices = []
         for k in range(1, slices):

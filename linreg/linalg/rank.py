@@ -8,6 +8,8 @@ is shorter than ``TOLERANCE``.
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack
 
 from linreg.inputs import Array, listed
 from linreg.progress import progress
@@ -70,13 +72,13 @@ def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[l
     """
     most = min(A.shape)
     Q, T = np.zeros((most, len(A))), np.zeros((most, most))
-    kept: list[int] = []
+    order = [j for j in order if norms[j] > 0]
+    kept = order[: _take_leading(A[:, order[:most]] / norms[order[:most]], Q, T)]
+    order = order[len(kept) :]
     for j in progress(order, "Finding dependent columns") if A.size > LONG_JOB else order:
         k = len(kept)
         if k == most:
             break
-        if norms[j] == 0:
-            continue
         rest, along = A[:, j] / norms[j], np.zeros(k)
         for _ in range(2):  # the second pass removes what the first one's rounding left
             overlap = Q[:k] @ rest
@@ -91,6 +93,23 @@ def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[l
     full = np.zeros((A.shape[1], rank))
     full[kept] = T[:rank, :rank] / norms[kept, None]
     return kept, full
+
+
+def _take_leading(A: Array, Q: Array, T: Array) -> int:
+    """Fill in Q and T up to the first dependent column, by one QR, and say how many that is."""
+    basis, R = np.linalg.qr(A)
+    k = _count_leading(np.abs(R.diagonal()) > TOLERANCE)
+    if k == 0:
+        return 0
+    inverse = lapack.dtrtri(R[:k, :k])[0]
+    # Column j of the inverse is the combination that has length 1, so this is the loop's test.
+    k = _count_leading(np.hypot.reduce(inverse, axis=0) < 1 / TOLERANCE)
+    Q[:k], T[:k, :k] = basis.T[:k], inverse[:k, :k]
+    return k
+
+
+def _count_leading(passed: NDArray[np.bool_]) -> int:
+    return len(passed) if passed.all() else int(passed.argmin())
 
 
 def combinations(A: Array, norms: Array, kept: list[int], T: Array) -> Array:

@@ -5,7 +5,7 @@ the rows: w = Bᵀ(BBᵀ)⁻¹c.
 """
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack
 
 from linreg.inputs import Array
 from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, Design, cholesky, row_norms
@@ -20,9 +20,9 @@ def shortest_equivalent(design: Design, params: Array) -> Array:
     K, target = design.combinations[first:, first:], params[design.kept[first:]]
     coef = np.zeros(K.shape[1])
     if len(K):
-        R = np.linalg.qr(K.T, mode="r")  # RᵀR = KKᵀ
+        R = lapack.dgeqrf(K.T)[0][: len(K)]  # RᵀR = KKᵀ, for the upper triangle
         for _ in range(2):  # solve, then refine
-            coef += K.T @ solve_triangular(R, solve_triangular(R, target - K @ coef, trans="T"))
+            coef += K.T @ lapack.dpotrs(R, target - K @ coef)[0]
     if not first:
         return coef
     return np.concatenate(([params[0] + design.means @ (params[1:] - coef)], coef))

@@ -24,6 +24,8 @@ def solve_path(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
     """
     if not lam1s.any():
         return ridge_weights(squares, lam2s)
+    if len(lam1s) == 1:
+        return _follow(squares, lam1s, lam2s)
     weights = np.zeros((len(lam1s), len(squares.moment)))
     todo = lam1s > 0
     if not todo.all():

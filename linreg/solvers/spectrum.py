@@ -7,11 +7,11 @@ from scipy.linalg import qr, solve_triangular
 from scipy.linalg.lapack import dgejsv
 
 from linreg.inputs import Array
+from linreg.linalg.design import EPSILON
 from linreg.linalg.rank import TOLERANCE
 from linreg.solvers.gram import Columns, NotSolved
 from linreg.solvers.optimality import require_ridge_optimal
 
-EPS = float(np.finfo(np.float64).eps)
 # A Gram matrix with a condition number above this keeps fewer than about nine digits.
 WELL_CONDITIONED = 1e7
 # A singular value below this share of the largest is rounding error.
@@ -48,7 +48,7 @@ def decompose(columns: Columns) -> Spectrum:
     X, norms = columns.X, columns.norms[columns.norms > 0]
     n, p = X.shape
     if not norms.size:
-        return Spectrum(columns, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), EPS)
+        return Spectrum(columns, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), 2 * EPSILON)
     if norms.max() > SIMILAR_UNITS * norms.min():
         return _decompose_carefully(columns)
     mu, vectors = np.linalg.eigh(X.T @ X if n > p else columns.dual.matrix)
@@ -58,7 +58,7 @@ def decompose(columns: Columns) -> Spectrum:
     if np.linalg.norm(remainder) > NEGLIGIBLE * mu[-1] ** 0.5:
         return _decompose_carefully(columns)
     s, vectors = np.sqrt(mu[large]), vectors[:, large]
-    rounding = EPS * (max(n, p) ** 0.5 + (s[-1] / s[0]) ** 2)
+    rounding = 2 * EPSILON * (max(n, p) ** 0.5 + (s[-1] / s[0]) ** 2)
     if n > p:
         vectors[columns.norms == 0] = 0
         return Spectrum(columns, X @ (vectors / s), s, vectors, rounding)
@@ -83,7 +83,9 @@ def _decompose_carefully(columns: Columns) -> Spectrum:
     if failed:
         raise NotSolved("The singular values of X could not be found. Try standardize=True.")
     s *= scaling[0] / scaling[1]
-    return Spectrum(columns, Q[:, :rank] @ left, s, basis @ right, EPS * max(X.shape) ** 0.5)
+    return Spectrum(
+        columns, Q[:, :rank] @ left, s, basis @ right, 2 * EPSILON * max(X.shape) ** 0.5
+    )
 
 
 def _row_space(A: Array) -> tuple[Array, Array]:

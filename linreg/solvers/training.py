@@ -51,12 +51,12 @@ class Training:
     def fit(self, lam1s: Array, lam2s: Array) -> tuple[Array, Array]:
         """The intercepts (L,) and the coefficients (L, p), in the data's units."""
         gram, smooth = self.problem.gram, lam1s == 0
+        least = lam2s[smooth].min(initial=np.inf)
+        if not isinstance(gram, Gram) or is_well_conditioned(gram, least):
+            return self.problem.in_data_units(solve_path(gram, lam1s, lam2s))
+        # Ridge needs digits that this Gram matrix has lost.
         weights = np.empty((len(lam1s), self.X.shape[1]))
-        delicate = np.zeros(len(lam1s), dtype=bool)
-        if isinstance(gram, Gram) and smooth.any():
-            delicate = smooth & (not is_well_conditioned(gram, lam2s[smooth].min()))
-        if delicate.any():
-            weights[delicate] = solve_path(self.by_columns.gram, lam1s[delicate], lam2s[delicate])
-        if not delicate.all():
-            weights[~delicate] = solve_path(gram, lam1s[~delicate], lam2s[~delicate])
+        weights[smooth] = solve_path(self.by_columns.gram, lam1s[smooth], lam2s[smooth])
+        if not smooth.all():
+            weights[~smooth] = solve_path(gram, lam1s[~smooth], lam2s[~smooth])
         return self.problem.in_data_units(weights)

@@ -10,6 +10,7 @@ from linreg.solvers.moments import Moments, all_but_one
 from linreg.solvers.path import default_lams, solve_path
 from linreg.solvers.pivoting import guess_and_check
 from linreg.solvers.ridge import is_well_conditioned
+from linreg.solvers.spectrum import decompose
 
 
 def gram_of(X, y):
@@ -130,3 +131,11 @@ def test_conditioning_is_judged_with_the_penalty_and_without_the_units():
     matrix[1, 2] = matrix[2, 1] = 1
     gram = Gram(matrix, np.ones(3), 1.0)
     assert [is_well_conditioned(gram, lam) for lam in (1e-9, 1e-5, 2)] == [False, True, True]
+
+
+def test_ordinary_wide_data_take_the_quick_routes():
+    rng = np.random.default_rng(0)
+    columns = Columns(rng.normal(size=(20, 200)), rng.normal(size=20))
+    assert decompose(columns).V is None  # from the 20 × 20 Gram matrix, with no SVD
+    assert isinstance(columns.restrict(np.arange(20)), Gram)
+    assert isinstance(columns.restrict(np.arange(100)), Columns)
