@@ -103,7 +103,7 @@ class LeastSquaresFit(Projection):
         return read_only(2 * scipy.special.stdtr(self._df, -np.abs(self.tvalues)))
 
     def conf_int(self, level: float = 0.95) -> Array:
-        r"""The intervals :math:`\hat w_j \pm t^* \operatorname{se}_j`; shape (d, 2)."""
+        r"""Intervals :math:`\hat w_j \pm t_{\mathrm{crit}} \operatorname{se}_j`; shape (d, 2)."""
         return self._interval(self.params, self.stderr, level)
 
     @np.errstate(over="ignore", invalid="ignore")  # _interval reports an overflow

@@ -22,6 +22,7 @@ MAX_RANK = 8_000
 # Cholesky loses about log10(Σ VIF) digits. Up to here, standard errors keep ten.
 CHOLESKY_LIMIT = 2e5
 BLOCK_VALUES = 48_000  # a block and a working copy fit in the processor's cache
+WORKSPACE = 64  # values for each column, with which LAPACK's QR can work in blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +164,8 @@ def factorise(
 
     order = np.arange(d)
     if pivot:  # the column of ones stays first
-        order[intercept:] = intercept + lapack.dgeqp3(factor[:, intercept:])[1] - 1  # counts from 1
+        pivots = lapack.dgeqp3(factor[:, intercept:], lwork=WORKSPACE * d)[1]  # counted from 1
+        order[intercept:] = intercept + pivots - 1
     kept, T = independent_columns(factor, norms, order.tolist())
     if len(kept) == d:  # independent after all, if barely
         kept, T = [*range(d)], _inverse(factor)

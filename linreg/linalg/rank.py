@@ -116,7 +116,9 @@ def combinations(A: Array, norms: Array, kept: list[int], T: Array) -> Array:
     """K of shape (rank, d) with A = A[:, kept] K, and exact zeros where a column plays no part."""
     units = np.where(norms > 0, norms, 1.0)
     scaled_T = T[kept] * units[kept, None]
-    K = scaled_T @ ((A @ T).T @ (A / units))
+    Q, scaled = A @ T, A / units
+    K = scaled_T @ (Q.T @ scaled)
+    K += scaled_T @ (Q.T @ (scaled - scaled[:, kept] @ K))  # Q is orthonormal only roughly
     noise = TOLERANCE / 10 * np.outer(np.linalg.norm(scaled_T, axis=1), np.linalg.norm(K, axis=0))
     K[np.abs(K) < np.minimum(noise, 1e-10)] = 0
     K[:, kept] = np.eye(len(kept))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from linreg.inputs import Array
-from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, Design, cholesky, row_norms
+from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, WORKSPACE, Design, cholesky, row_norms
 
 
 def shortest_equivalent(design: Design, params: Array) -> Array:
@@ -20,7 +20,8 @@ def shortest_equivalent(design: Design, params: Array) -> Array:
     K, target = design.combinations[first:, first:], params[design.kept[first:]]
     coef = np.zeros(K.shape[1])
     if len(K):
-        R = lapack.dgeqrf(K.T)[0][: len(K)]  # RᵀR = KKᵀ, for the upper triangle
+        # RᵀR = KKᵀ, if only the upper triangle is read.
+        R = lapack.dgeqrf(K.T, lwork=WORKSPACE * len(K))[0][: len(K)]
         for _ in range(2):  # solve, then refine
             coef += K.T @ lapack.dpotrs(R, target - K @ coef)[0]
     if not first:

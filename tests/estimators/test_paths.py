@@ -94,3 +94,9 @@ def test_bad_penalties_are_named(lams):
 def test_a_bad_mix_is_named(mix):
     with pytest.raises(ValueError, match="mix"):
         elastic_net_path([1, 2, 3], [2, 4, 9], mix=mix)
+
+
+def test_a_lasso_path_may_end_at_zero_on_dependent_columns():
+    X, y = np.array([[1.0, 2, 4, 7]] * 2).T, [1, 3, 2, 6]  # Sxx = 21, Sxy = 15
+    expected = [[14 / 21, 0], [15 / 42, 15 / 42], [10 / 21, 0]]
+    assert_allclose(lasso_path(X, y, [2, 0, 10]).coefs, expected, rtol=1e-13)

@@ -56,3 +56,13 @@ def test_many_dependent_columns_leave_the_right_rank_and_combinations():
 def test_too_many_parameters_are_refused_at_once():
     with pytest.raises(ValueError, match="limited to 8,000 parameters"):
         factorise(np.broadcast_to(1.0, (MAX_RANK + 1, MAX_RANK)))
+
+
+@pytest.mark.parametrize("pivot", [False, True])
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_a_copy_is_built_from_its_original_and_nothing_else(offset, pivot):
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        X = offset + rng.normal(size=(11, 10))[:, rng.integers(10, size=24)]
+        design = factorise(X, intercept=False, pivot=pivot)
+        assert (np.count_nonzero(design.combinations, axis=0) == 1).all()
