@@ -28,7 +28,7 @@ test: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(SPREAD) $(BIN)/pytest -q -n auto --dist loadfile --nbval book linreg tests
+	$(SPREAD) $(BIN)/pytest -q -n auto --dist loadfile --nbval book linreg tests README.md
 
 test-site: .venv/dev book
 	$(SPREAD) $(BIN)/pytest -q -n auto tests/site
