@@ -219,3 +219,9 @@ def test_min_norm_on_wide_rows_of_wildly_different_sizes():
 def test_min_norm_averages_rows_that_differ_only_by_rounding():
     X = np.array([[0.1 + 0.2, 1, 2], [0.3, 1, 2]])
     assert_array_equal(min_norm(X, [1, 3]).params, [2, 0, 0, 0])
+
+
+def test_min_norm_moves_the_intercept_when_a_dependence_involves_a_constant():
+    x, y = np.array([1.0, 2, 3, 7]), [1, 3, 2, 6]
+    b, w = exact.least_squares(x, y)  # b + wx = (b − w) + (w/2)x + (w/2)(x + 2)
+    assert exact.correct_digits(min_norm(np.c_[x, x + 2], y).params, [b - w, w / 2, w / 2]) > 13

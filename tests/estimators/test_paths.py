@@ -98,5 +98,8 @@ def test_a_bad_mix_is_named(mix):
 
 def test_a_lasso_path_may_end_at_zero_on_dependent_columns():
     X, y = np.array([[1.0, 2, 4, 7]] * 2).T, [1, 3, 2, 6]  # Sxx = 21, Sxy = 15
-    expected = [[14 / 21, 0], [15 / 42, 15 / 42], [10 / 21, 0]]
-    assert_allclose(lasso_path(X, y, [2, 0, 10]).coefs, expected, rtol=1e-13)
+    coefs = lasso_path(X, y, [2, 0, 10]).coefs
+    # The lasso fixes only the twins' total, and that their signs agree.
+    assert_allclose(coefs.sum(axis=1), [14 / 21, 15 / 21, 10 / 21], rtol=1e-13)
+    assert (coefs >= 0).all()
+    assert_allclose(coefs[1], [15 / 42, 15 / 42], rtol=1e-13)
