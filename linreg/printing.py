@@ -2,6 +2,18 @@
 
 import re
 
+# An escape, code, mathematics as `linreg.display.inline_html` finds it, or else a dollar sign.
+_DOLLARS = re.compile(r"\\.|`[^`]*`|(?<!\d)\$(?!\s)(?:\\.|[^$\\])+(?<!\s)\$(?!\d)|(\$)")
+
+
+def inline(markdown: str) -> str:
+    r"""A line of an author's Markdown, with money marked so that it is not read as a formula.
+
+    >>> print(inline("from $103 to $174 for each $x$"))
+    from \$103 to \$174 for each $x$
+    """
+    return _DOLLARS.sub(lambda found: r"\$" if found[1] else found[0], markdown)
+
 
 def block(kind: str, *parts: str) -> str:
     """Paragraphs of Markdown as one MyST container of the given kind. Empty parts are left out.

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from linreg.display import Display, inline_html, math_html
-from linreg.printing import block
+from linreg.printing import block, inline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -151,7 +151,7 @@ class Table(Display):
     def to_markdown(self) -> str:
         rule = tuple(":--" if side == "left" else "--:" for side in self._sides())
         return "\n".join(
-            "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+            "| " + " | ".join(inline(cell).replace("|", r"\|") for cell in cells) + " |"
             for cells in (self.header, rule, *self.rows)
         )
 

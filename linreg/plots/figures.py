@@ -14,7 +14,7 @@ from PIL import Image
 
 from linreg.display import Display, inline_html
 from linreg.plots.style import SCREEN_DPI, STYLE, WIDE
-from linreg.printing import block
+from linreg.printing import block, inline
 
 
 def figure(
@@ -88,7 +88,7 @@ class Picture(Display):
 
     def to_markdown(self) -> str:
         panels = " ".join(f"![]({uri})" for uri in self.uris)
-        return block("picture", panels, self.caption)
+        return block("picture", panels, inline(self.caption))
 
 
 def show(*figures: Figure, alt: str | list[str], caption: str = "") -> Picture:

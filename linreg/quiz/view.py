@@ -5,7 +5,7 @@ from importlib.resources import files
 from string import ascii_lowercase
 
 from linreg.display import Display, inline_html
-from linreg.printing import block
+from linreg.printing import block, inline
 from linreg.quiz.questions import Option, Question, check_lengths, shuffle
 
 # Inline, because JupyterLab drops scripts and style sheets from a notebook that has not been run.
@@ -77,12 +77,16 @@ class Quiz(Display):
         questions = [
             block(
                 "question",
-                f"**{number}.** {question.prompt}",
-                block("options", *(f"({letter}) {o.text}" for letter, o in _lettered(options))),
+                f"**{number}.** {inline(question.prompt)}",
+                block(
+                    "options", *(f"({letter}) {inline(o.text)}" for letter, o in _lettered(options))
+                ),
             )
             for number, question, options in self._numbered()
         ]
-        answers = [f"**{number}.** {answer}" for number, answer in enumerate(self._key(), 1)]
+        answers = [
+            f"**{number}.** {inline(answer)}" for number, answer in enumerate(self._key(), 1)
+        ]
         return "\n\n".join([*questions, block("key", "**Answer key**", *answers)])
 
     def _numbered(self) -> Iterator[tuple[int, Question, list[Option]]]:

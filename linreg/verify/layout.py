@@ -68,7 +68,7 @@ class Page:
         parts = []
         for block in self._opened():
             if isinstance(block, Paragraph):
-                parts.append(block.text + _label_markdown(block.label))
+                parts.append(printing.inline(block.text) + _label_markdown(block.label))
             elif not any(line.reason or line.label for line in block):
                 parts.append(printing.block("equations", *(f"$$\n{b.latex}\n$$" for b in block)))
             else:
@@ -110,7 +110,7 @@ def _label_markdown(label: str) -> str:
 
 
 def _line_markdown(line: Line) -> str:
-    remark = (line.reason + _label_markdown(line.label)).strip()
+    remark = (printing.inline(line.reason) + _label_markdown(line.label)).strip()
     return printing.block("step", f"$$\n{line.latex}\n$$", remark)
 
 

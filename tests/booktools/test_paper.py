@@ -5,13 +5,16 @@ import subprocess
 import sys
 
 import pytest
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from booktools.build import tex_complaints, typeset
 from booktools.latex import GUTTER, LINE, column_widths
 from booktools.notebooks import ROOT
 from booktools.paper import glyph_definitions
 from linreg import prose
-from linreg.printing import block
+from linreg.display import inline_html
+from linreg.printing import block, inline
 
 needs_tex = pytest.mark.skipif(not shutil.which("latexmk"), reason="TeX is not installed")
 
@@ -90,6 +93,12 @@ def test_raised_characters_are_set_in_the_text_font():
         r'\printas{⁴}{\textsuperscript{\glyph{"0034}}}',
         r'\printas{★}{\glyph{"2605}}',
     ]
+
+
+@pytest.mark.parametrize("text", ["$103 to $174", "$5, $x$ and $6", r"\$5 or $w$", "$1–$2 `$a$`"])
+def test_print_and_screen_agree_on_what_is_money(text):
+    myst = MarkdownIt().use(dollarmath_plugin)
+    assert myst.render(inline(text)).count('class="math') == inline_html(text).count('class="math')
 
 
 def write_book(root, credits):
