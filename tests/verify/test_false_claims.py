@@ -12,7 +12,7 @@ i, j = verify.index("i", n), verify.index("j", n)
 a, b, t = verify.scalar("a"), verify.scalar("b"), verify.integer("t")
 x, y = verify.vector("x", n), verify.vector("y", n)
 A, B, X = verify.matrix("A", n, n), verify.matrix("B", n, n), verify.matrix("X", n, d)
-Q = verify.matrix("Q", n, d, orthonormal=True)
+Q, S = verify.matrix("Q", n, d, orthonormal=True), verify.matrix("S", n, n, symmetric=True)
 
 
 def test_one_distribution_does_not_settle_a_claim_about_all_with_the_same_moments():
@@ -95,6 +95,11 @@ FALSE = [
     (a**3 >= 0,),
     (a * b**2 >= 0,),
     (x.T @ A @ x >= 0,),
+    (x.T @ S @ x >= 0,),
+    (x.T @ x > 0,),
+    (verify.log(a) < a - 1, a > 0),
+    (eq(a ** (t * verify.integer("s")), 1),),
+    (verify.any_of(eq(x, y), a > 0),),
     (verify.trace(A @ A) >= 0,),
     (a > 0, verify.any_of(a > 0, b > 0)),
     (verify.nonzero(a), verify.any_of(eq(a / a, 1), b > 0)),
@@ -104,3 +109,7 @@ FALSE = [
 @pytest.mark.parametrize("claim", FALSE, ids=lambda claim: str(claim[0]))
 def test_the_prover_alone_rejects_what_fails_only_in_a_corner(prover_accepts, claim):
     assert not prover_accepts(*claim)
+
+
+def test_a_run_of_comparisons_is_refuted_by_any_one_of_them():
+    assert decide(verify.relation(a, "<", a + 1, "<", a)).outcome == "refuted"
