@@ -4,6 +4,7 @@ An alteration such as Hᵀ for H can leave a claim true. Each claim must have on
 and the prover, asked by itself with no instance to warn it, must reject that one too.
 """
 
+import dis
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -20,9 +21,26 @@ from linreg.verify.prover import Prover
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=", "=": "!="}
 
 
-def proof_cells(path):
-    cells = nbformat.read(path, 4).cells
-    return [cell.source for cell in cells if "proof" in cell.metadata.get("tags", ())]
+def code_cells(path):
+    """The source of each code cell, and whether it is a proof."""
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    return [(cell.source, "proof" in cell.metadata.get("tags", ())) for cell in cells]
+
+
+def run_proofs(cells):
+    """Run the proof cells alone, forgetting each name that an ordinary cell binds in between.
+
+    In the notebook such a name has the ordinary cell's value, so a proof that went on using it
+    would show one claim on the page and another here. It gets a NameError instead.
+    """
+    namespace = {}
+    for source, is_proof in cells:
+        if is_proof:
+            exec(source, namespace)
+        else:
+            for instruction in dis.get_instructions(source):
+                if instruction.opname == "STORE_NAME":
+                    namespace.pop(instruction.argval, None)
 
 
 @cache
@@ -37,9 +55,7 @@ def claims_in(path):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(results, "judge", recording)
-        namespace = {}
-        for source in proof_cells(path):
-            exec(source, namespace)
+        run_proofs(code_cells(path))
     return list(dict.fromkeys(claims))
 
 
@@ -73,11 +89,21 @@ CHANGES = {
     "factor": lambda part: 2 * part,
     "transpose": lambda part: part.T if part.shape and part.rows == part.cols else None,
 }
-WITH_PROOFS = [path for path in notebooks() if proof_cells(path)]
+WITH_PROOFS = [path for path in notebooks() if any(proof for _, proof in code_cells(path))]
 
 
 def test_the_book_has_proofs():
     assert WITH_PROOFS
+
+
+@pytest.mark.parametrize(
+    "ordinary", ["n = 5", "for n in range(3): pass", "from math import e as n"]
+)
+def test_a_proof_cannot_use_a_name_that_an_ordinary_cell_has_rebound(ordinary):
+    run_proofs([("n = 1", True), ("[n for n in range(3)]", False), ("n + 1", True)])
+    run_proofs([("n = 1", True), (ordinary, False), ("n = 1; n + 1", True)])
+    with pytest.raises(NameError, match="'n'"):
+        run_proofs([("n = 1", True), (ordinary, False), ("n = n + 1", True)])
 
 
 @pytest.mark.parametrize("path", WITH_PROOFS, ids=lambda path: path.stem)
