@@ -1,6 +1,5 @@
 """Which rows and columns are used, with the reason for each that is not."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -12,11 +11,11 @@ from linreg.analysis.splits import MIN_BLOCKS, Rows
 from linreg.inputs import Array
 from linreg.tables import Table, TableError
 from linreg.tables.messages import quote
+from linreg.tables.names import name_words
 
 MIN_ROWS = MIN_BLOCKS + 1
 FEW_VALUES = 10
-# The last word of a name. "SalePriceID" and "sale_id" end in "id"; "paid" does not.
-WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#")
+# Each is looked for as the last word of a name.
 CODE_WORDS = {"id", "code", "zip", "zipcode", "postcode", "fips"}
 SERIAL_WORDS = CODE_WORDS | {
     "#", "idx", "index", "key", "no", "nr", "number", "obs", "order", "pid", "row", "rownames",
@@ -153,7 +152,7 @@ def _words(values: pd.Series) -> list[str]:
     name = str(values.name)
     if name == "column 1":  # no heading: how pandas and R save a table's row labels
         return ["unnamed"]
-    return [word.lower() for word in WORDS.findall(name)] or [""]
+    return name_words(name) or [""]
 
 
 def last_word(values: pd.Series) -> str:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .names import name_words
+
 FIRST_TWO_DIGIT_YEAR = 1940
 
 _MONTH_NAMES = (
@@ -124,8 +126,7 @@ def is_date(text: str) -> bool:
 
 def names_a_date(name: str) -> bool:
     """Whether a column's name has "date" as a word: ``SaleDate`` has, ``candidates`` has not."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return not {"date", "datetime", "timestamp"}.isdisjoint(map(str.lower, words))
+    return not {"date", "datetime", "timestamp"}.isdisjoint(name_words(name))
 
 
 def numbers_as_dates(numbers: NDArray[np.float64]) -> tuple[NDArray[np.datetime64], str] | None:

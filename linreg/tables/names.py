@@ -27,6 +27,15 @@ def fold(value: object) -> str:
     return text if text.isascii() else text.translate(_STRAIGHT_QUOTES)
 
 
+def name_words(name: str) -> list[str]:
+    """The words of a name, in lower case.
+
+    >>> name_words("SalePriceID"), name_words("paid_on")
+    (['sale', 'price', 'id'], ['paid', 'on'])
+    """
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|#", name)]
+
+
 def _without_punctuation(name: object) -> str:
     return re.sub(r"[\s_.()\[\]-]", "", unicodedata.normalize("NFKC", fold(name)))
 
