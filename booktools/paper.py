@@ -134,8 +134,14 @@ def _raw(latex: str) -> nodes.raw:
     return nodes.raw("", f"\n{latex}\n", format="latex")
 
 
+def choose_translator(app: Sphinx) -> None:
+    # The site's theme leaves out its accessibility fixes if any translator is registered.
+    if app.builder.format == "latex":
+        app.set_translator("latex", PaperTranslator)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.set_translator("latex", PaperTranslator)
+    app.connect("builder-inited", choose_translator)
     app.connect("config-inited", configure, priority=900)
     app.connect("doctree-resolved", lay_out, priority=900)
     return {"parallel_read_safe": True}
