@@ -109,9 +109,7 @@ def _best_match(x: Array, y: Array) -> tuple[float, Array]:
 def _is_computed(x: Array, y: Array) -> bool:
     """Whether x is a + by or a + b log y, or y is a + b log x, up to the rounding of x."""
     x, y = x[~np.isnan(x)], y[~np.isnan(x)]
-    # The last digit that x uses, from thousands down to millionths.
-    steps = (10.0**k for k in range(3, -7, -1))
-    step = next((s for s in steps if np.abs(x / s - np.round(x / s)).max() < 1e-4), 0)
+    step = _resolution(x)
     for k, u in enumerate(_forms(x)):
         for v in _forms(y):
             errors = u - v * (u @ v) / len(u)
@@ -120,9 +118,27 @@ def _is_computed(x: Array, y: Array) -> bool:
             # Rounding spreads its errors evenly over one step. The noise of a measurement has
             # tails, and has no reason to be of just that size.
             errors = errors * x.std()
-            if k == 0 and errors.std() >= 0.2 * step and np.ptp(errors) <= 1.15 * step:
+            spans_a_step = k == 0 and 0.35 * step <= np.ptp(errors) <= 1.15 * step
+            if spans_a_step and (errors.std() >= 0.2 * step or _is_often_exact(u, v)):
                 return True
     return False
+
+
+def _resolution(x: Array) -> float:
+    """The largest step that divides every gap between the values; 0 if it is under a millionth."""
+    for digits in range(7):
+        scaled = (x - x.min()) * 10.0**digits
+        if scaled.max() < 2**53 and np.abs(scaled - scaled.round()).max() < 1e-4:
+            return float(np.gcd.reduce(scaled.round().astype(np.int64))) / 10.0**digits
+    return 0.0
+
+
+def _is_often_exact(u: Array, v: Array) -> bool:
+    """Whether many rows lie exactly on one line: a share of a round price needs no rounding."""
+    rise, run = np.diff(u), np.diff(v)
+    moved = rise * run != 0
+    slopes = rise[moved] / run[moved]
+    return bool(np.isclose(slopes, np.median(slopes), rtol=1e-9, atol=0).mean() >= 0.2)
 
 
 def _moves_in_step(x: Array, y: Array) -> bool:

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import scale
 
-from linreg import analyze
+from linreg import analyze, datasets
 
 
 def test_numbers_booleans_and_categories_give_the_fit_of_statsmodels(sales):
@@ -143,9 +143,7 @@ def test_more_columns_than_rows_give_ridge_and_the_reason(repeats):
 
 
 def test_the_four_houses_are_fitted_exactly_and_without_intervals():
-    from linreg.datasets import four_houses
-
-    report = analyze(four_houses(), "cost")
+    report = analyze(datasets.four_houses(), "cost")
     assert_allclose(report.fit.params, np.array([-3090750000, 40250, 58175000, 1500000]) / 461)
     assert report.weights.lower.isna().all()
     assert "proves nothing" in report.to_markdown()
@@ -166,12 +164,19 @@ def test_a_column_computed_from_the_target_is_left_out_unless_asked_for(sales, l
     assert '"other" may give the target away' in insisted.cautions[0]
 
 
+@pytest.mark.parametrize(("rate", "digits"), [(0.0011, 2), (0.011347, 2), (0.01, 0), (0.001, 0)])
+def test_a_tax_on_prices_that_are_mostly_round_is_left_out(rate, digits):
+    homes = datasets.sacramento_train()[["sqft", "beds", "price"]]
+    report = analyze(homes.assign(tax=(rate * homes.price).round(digits)), "price")
+    assert '"tax" was left out' in report.cautions[0]
+
+
 def test_a_cause_that_dwarfs_the_others_is_kept(sales):
     report = analyze(sales.assign(price=1000 * sales.area + sales.rooms), "price")
     assert_allclose(report.fit.coef[:2], [1000, 1])
 
 
-@pytest.mark.parametrize("noise", [0.05, 0.002])
+@pytest.mark.parametrize("noise", [0.1, 0.05, 0.002])
 def test_a_precisely_measured_cause_is_kept_though_another_column_tracks_it(noise):
     rng, mass = np.random.default_rng(0), np.repeat(np.arange(50.0, 650, 50), 4)
     spring = {"mass": mass, "minute": np.cumsum(rng.uniform(1, 3, 48))}
