@@ -75,7 +75,7 @@ def jobs() -> Iterator[Job]:
     for n, numbers, categories in [(200, 5, 1), (3_000, 35, 18), (20_000, 8, 1), (100_000, 20, 0)]:
         table, noise = simulate(n, numbers, categories)
         yield Job(
-            f"analyze {n:,} rows, {numbers} numbers, {categories} categories",
+            f"analyze {n:,} rows, {numbers} numeric and {categories} categorical columns",
             ours=partial(ours, table),
             peers={"scikit-learn": partial(scikit_learn, table)},
             error=partial(excess, noise),

@@ -1,7 +1,8 @@
 """Gradient descent on raw data, beside the default ``SGDRegressor`` on standardised data.
 
 The peer's time leaves out the standardising; ours includes it. The error is how far the MSE is
-above the least possible, as a share of it. With batches, ``gradient_descent`` stops at 1%.
+above the least possible, as a share of it. With batches, ``gradient_descent`` stops at 1%, so on
+easy problems the peer can end nearer. On hard ones the peer stops early, far from the least MSE.
 """
 
 from collections.abc import Iterator

@@ -17,8 +17,8 @@ LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "statsmodels")
 COLUMNS = ("Job", "Fastest peer", "Our time", "Speed-up", "Error: ours, peer's", "MB: ours, peer's")
 
 METHOD = f"""\
-`make bench` measures everything here and writes this page. To repeat a part, name it:
-`python -m benchmarks penalised -k lasso_path` prints those rows and writes nothing.
+`make bench` measures everything here, and `python -m benchmarks --write` also writes this page. To
+repeat a part, name it: `python -m benchmarks penalised -k lasso_path`.
 
 Each job is given to `linreg` and to its peers, scikit-learn and statsmodels, at their default
 settings, in one process and on one thread. The contenders take turns, so that they meet the same
@@ -93,7 +93,8 @@ def marked(text: str, missed: bool, word: str = "miss") -> str:
 
 def times(ratio: float) -> str:
     """Rounded down, so that a miss never shows as the target."""
-    return f"{math.floor(round(10 * ratio, 9)) / 10:,.1f}×"
+    places = 2 if ratio < 1 else 1
+    return f"{math.floor(round(ratio * 10**places, 9)) / 10**places:,.{places}f}×"
 
 
 def duration(seconds: float) -> str:
