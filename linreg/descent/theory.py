@@ -117,8 +117,11 @@ class Momentum(NamedTuple):
     """The heavy ball's two settings, and the rate at which its error falls in the long run."""
 
     step: float
+    """The step η."""
     beta: float
+    """The momentum β."""
     rate: float
+    """The factor ρ by which each step shrinks the error."""
 
 
 def best_momentum(X: Any) -> Momentum:

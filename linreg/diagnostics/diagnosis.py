@@ -100,7 +100,7 @@ class Diagnosis(Display):
 
     @cached_property
     def breusch_pagan(self) -> ResidualTest:
-        r"""Breusch–Pagan in Koenker's form: :math:`nR^2` of :math:`e_i^2` on the features.
+        r"""Breusch–Pagan in Koenker's form, the :math:`nR^2` of :math:`e_i^2` on the features.
 
         Its ``effect`` is the ratio of typical residuals between the rows that this regression
         predicts to be noisier than average and the rest.

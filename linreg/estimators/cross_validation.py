@@ -34,9 +34,12 @@ class CrossValidatedFit(PenalisedFit):
     ----------
     lam : float
         The chosen λ: ``lam_min`` or ``lam_1se``, as ``rule`` asked.
-    lams, cv_mse, cv_stderr : ndarray of shape (L,)
-        The candidates, the mean squared error over all held-out rows at each, and that mean's
-        standard error, from its spread between folds.
+    lams : ndarray of shape (L,)
+        The candidates.
+    cv_mse : ndarray of shape (L,)
+        The mean squared error over all held-out rows, at each candidate.
+    cv_stderr : ndarray of shape (L,)
+        That mean's standard error, from its spread between folds.
     lam_min : float
         The λ with the least error. That error is a little optimistic, for having been chosen.
     lam_1se : float

@@ -23,8 +23,10 @@ class PenalisedFit(Fit):
 
     Attributes
     ----------
-    lam1, lam2 : float
-        The two penalties.
+    lam1 : float
+        The penalty on the absolute weights.
+    lam2 : float
+        The penalty on the squared weights.
     standardized : bool
         Whether they applied to the weights of standardised columns. ``coef`` is in the data's
         units either way.
