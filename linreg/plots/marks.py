@@ -27,7 +27,8 @@ def line(ax: Axes, intercept: float, slope: float, color: str = FIT, **style: An
 
 def residuals(ax: Axes, x: ArrayLike, y: ArrayLike, fitted: ArrayLike, **style: Any) -> None:
     """Join each observation to its fitted value."""
-    ax.vlines(x, fitted, y, **({"color": ERROR, "linewidth": 1.5} | style))
+    defaults: dict[str, Any] = {"color": ERROR, "linewidth": 1.5}
+    ax.vlines(x, fitted, y, **(defaults | style))
 
 
 def squares(ax: Axes, x: ArrayLike, y: ArrayLike, fitted: ArrayLike) -> None:

@@ -5,8 +5,9 @@ The hues are Okabe and Ito's, which colour-blind readers can tell apart.
 
 from typing import Any
 
-from matplotlib import colormaps, cycler
+from matplotlib import colormaps
 from matplotlib.colors import to_hex
+from matplotlib.rcsetup import cycler
 
 DATA = "#4d4d4d"
 """Observations."""
