@@ -3,7 +3,7 @@ author: the Linear Regression, Checked contributors
 copyright: "2027"
 only_build_toc_files: false
 exclude_patterns:
-  [".*", "_build", "*.md", "**/.ipynb_checkpoints", benchmarks, booktools, course, linreg, tests]
+  [".*", "_build", "*.md", "**/.*", benchmarks, booktools, course, linreg, tests]
 
 execute:
   # Every build runs every cell, so a false step or a stale number cannot reach the site.
