@@ -1,5 +1,6 @@
 """How results show themselves: HTML on a screen, Markdown on the way to paper."""
 
+import base64
 import html
 import os
 from abc import ABC, abstractmethod
@@ -37,6 +38,15 @@ def escape(text: object) -> str:
     # MathJax never pairs delimiters that stand in different elements.
     escaped = html.escape(str(text), quote=False)
     return escaped.replace("\\", "<span>\\</span>").replace("$", "<span>$</span>")
+
+
+def data_uri(media_type: str, content: bytes) -> str:
+    """An address that holds its own content, so that a page needs no other file.
+
+    >>> data_uri("text/plain", b"w")
+    'data:text/plain;base64,dw=='
+    """
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def math_html(latex: str) -> str:

@@ -7,11 +7,9 @@ is scored and when k is, so K folds cost K(K + 1)/2 fits rather than K².
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from linreg.analysis.preparation import Recipe
 from linreg.analysis.splits import Blocks, Plan, Rows, thinned
@@ -149,9 +147,7 @@ def compare(
     outer = [plan.blocks, *(train for train, _ in plan.folds)]
     needed = sorted({train for blocks in outer for train, _ in plan.splits(blocks)})
     features, fitted = Features.of(table, codes), {}
-    # A large table is known to take a while, so its bar does not wait to find that out.
-    watched = partial(tqdm, leave=False) if table.size >= LARGE_TABLE else progress
-    for train in watched(needed, "Cross-validating"):
+    for train in progress(needed, "Cross-validating", at_once=table.size >= LARGE_TABLE):
         rows = plan.rows(train)
         fitted[train] = Candidates.fit(features, rows, y[rows], log, wide)
 

@@ -1,6 +1,5 @@
 """Making a figure in the book's style, and showing it with its caption and alt text."""
 
-import base64
 import html
 import io
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from linreg.display import Display, inline_html
+from linreg.display import Display, data_uri, inline_html
 from linreg.plots.style import SCREEN_DPI, STYLE, WIDE
 from linreg.printing import block, inline
 
@@ -58,7 +57,7 @@ def png_uri(fig: Figure) -> str:
     image = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     file = io.BytesIO()
     image.save(file, "png", dpi=(fig.dpi, fig.dpi))
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return data_uri("image/png", file.getvalue())
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,5 @@
 """Running an author's function at every stop of the sliders, and showing the frames."""
 
-import base64
 import gzip
 import html
 import itertools
@@ -14,7 +13,7 @@ from importlib.resources import files
 from matplotlib.figure import Figure
 
 from linreg import plots
-from linreg.display import Display, escape, inline_html
+from linreg.display import Display, data_uri, escape, inline_html
 from linreg.sliders.slider import Slider
 from linreg.sliders.stage import Stage
 
@@ -183,12 +182,8 @@ def _pack(frames: Sequence[Sequence[str]]) -> str:
         for frame in frames
     ]
     text = json.dumps({"tags": list(tags), "frames": numbered}, separators=(",", ":"))
-    return _uri("application/gzip", gzip.compress(text.encode(), compresslevel=6, mtime=0))
+    return data_uri("application/gzip", gzip.compress(text.encode(), compresslevel=6, mtime=0))
 
 
 def _svg_uri(svg: str) -> str:
-    return _uri("image/svg+xml", svg.encode())
-
-
-def _uri(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    return data_uri("image/svg+xml", svg.encode())
