@@ -27,7 +27,8 @@ second is timed once. The speed-up is the fastest peer's time divided by ours. I
 or so between runs, and by more between processors.
 
 The targets are a speed-up of {TARGET_RATIO:g}× on every job and a geometric mean of
-{TARGET_MEAN:g}×, at equal or better accuracy. A slower job is marked **(miss)**. An error that is
+{TARGET_MEAN:g}×, at equal or better accuracy. A job below the first is marked **(miss)**.
+An error that is
 larger than the peer's, and larger than {ROUNDING:g}, is marked **(worse)**. Each section says what
 its error measures.
 

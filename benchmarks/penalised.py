@@ -2,7 +2,7 @@
 
 Neighbouring columns have correlation 0.7, and up to twenty have a true weight. Both sides get the
 same 100 penalties and the same ten folds. The error is the worst violation of the optimality
-conditions, as a share of ‖X_j‖‖y‖. The data are centred beforehand, as scikit-learn's path
+conditions, as a share of ‖column‖·‖y‖. The data are centred beforehand, as scikit-learn's path
 functions require; ours centre them again. scikit-learn has no ridge path, so its ``Ridge`` gets a
 copy of y for each penalty, all in one call.
 

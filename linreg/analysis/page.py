@@ -124,7 +124,7 @@ def weights(report: "Report", study: Study) -> Iterator[Display]:
     ]
     header = ["term", "weight", f"{pct(LEVEL)} interval", "compares", "rows", "note"]
     if len(terms) > WEIGHTS_SHOWN:
-        how = "largest for their spread" if terms.lower.isna().all() else "most clearly not zero"
+        how = "largest for their spread" if terms.lower.isna().all() else "largest for their margin"
         owners = pd.Series([term.column for term in study.prepared.recipe.terms])
         owners = owners.iloc[np.argsort(-ranking.astype(np.float32), kind="stable")]
         top = owners.groupby(owners).head(SHOWN_PER_COLUMN).index[:WEIGHTS_SHOWN]
