@@ -5,7 +5,9 @@ function fitWideContent(article) {
   for (const formula of formulas.filter((f) => f.getBoundingClientRect().right > edge)) {
     if (!formula.closest(".cell_output table, .pst-scrollable-table-container, [tabindex]")) formula.classList.add("too-wide");
   }
-  for (const box of article.querySelectorAll("div.math > mjx-container, .too-wide, .output, pre")) {
+  // The theme does this for its tables only some time after a resize, and not when a fold opens.
+  const boxes = "div.math > mjx-container, .too-wide, .output, pre, .pst-scrollable-table-container";
+  for (const box of article.querySelectorAll(boxes)) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 }
