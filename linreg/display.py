@@ -40,6 +40,11 @@ def escape(text: object) -> str:
     return escaped.replace("\\", "<span>\\</span>").replace("$", "<span>$</span>")
 
 
+def fold_label(text: str) -> str:
+    """What opens a ``details`` element, with the triangle that JupyterLab would take away."""
+    return f'<summary style="cursor:pointer;display:list-item">{escape(text)}</summary>'
+
+
 def data_uri(media_type: str, content: bytes) -> str:
     """An address that holds its own content, so that a page needs no other file.
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from linreg.display import Display, inline_html, math_html
 from linreg.printing import block, inline
+from linreg.tabulation import html_table, markdown_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,34 +126,17 @@ class Table(Display):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
-    def _sides(self) -> list[str]:
+    def _layout(self) -> str:
         wordy = re.compile(r"^[^$]*[A-Za-z]{2}")
-        columns = zip(*self.rows, strict=True)
-        return ["left" if any(map(wordy.match, column)) else "right" for column in columns]
+        columns = zip(*self.rows, strict=True) if self.rows else zip(self.header)
+        return "".join("t" if any(map(wordy.match, column)) else "n" for column in columns)
 
     def to_html(self) -> str:
-        sides = self._sides()
-
-        def row(cells: tuple[str, ...], tag: str) -> str:
-            tags = [tag if cell else "td" for cell in cells]  # an empty cell heads nothing
-            return "".join(
-                f'<{name} style="text-align:{side};padding:0.25em 0.6em">'
-                f"{inline_html(cell)}</{name}>"
-                for cell, side, name in zip(cells, sides, tags, strict=True)
-            )
-
-        body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in self.rows)
-        return (
-            '<div class="linreg-table" tabindex="0" style="overflow-x:auto">'
-            f"<table><thead><tr>{row(self.header, 'th')}</tr></thead>"
-            f"<tbody>{body}</tbody></table></div>"
-        )
+        return html_table(self.header, self.rows, self._layout(), inline_html)
 
     def to_markdown(self) -> str:
-        rule = tuple(":--" if side == "left" else "--:" for side in self._sides())
-        return "\n".join(
-            "| " + " | ".join(inline(cell).replace("|", r"\|") for cell in cells) + " |"
-            for cells in (self.header, rule, *self.rows)
+        return markdown_table(
+            self.header, self.rows, self._layout(), lambda cell: inline(cell).replace("|", r"\|")
         )
 
 

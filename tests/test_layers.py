@@ -19,7 +19,7 @@ LAYERS = [
     {"linalg", "descent", "proximal", "folds"},
     {"inputs", "tables", "verify"},
     {"prose"},
-    {"conversion", "datasets", "display", "exact", "printing", "progress"},
+    {"conversion", "datasets", "display", "exact", "printing", "progress", "tabulation"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 FILES = {

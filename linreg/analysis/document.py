@@ -8,8 +8,7 @@ from linreg.display import Display, escape
 from linreg.estimators.summary import markdown_literal
 from linreg.printing import block
 from linreg.prose import num, sci
-
-_RULE = "1px solid rgba(128,128,128,.35)"
+from linreg.tabulation import RULE, html_table, markdown_table
 
 
 def figures(value: float, noise: float = 0.0, digits: int = 3) -> str:
@@ -73,28 +72,10 @@ class Grid(Display):
     rows: Sequence[Sequence[str]]
 
     def to_html(self) -> str:
-        def row(cells: Sequence[str], tag: str) -> str:
-            styles = {"t": "left;min-width:6em", "n": "right;white-space:nowrap"}
-            html = "".join(
-                f'<{tag} style="padding:.2em .5em;vertical-align:top;text-align:{styles[kind]}">'
-                f"{escape(cell)}</{tag}>"
-                for cell, kind in zip(cells, self.layout, strict=True)
-            )
-            return f'<tr style="background:none;border-bottom:{_RULE}">{html}</tr>'
-
-        return (
-            '<div style="overflow-x:auto" tabindex="0"><table style="border-collapse:collapse;'
-            "margin:.5em 0;font-size:.9em;color:inherit;font-variant-numeric:tabular-nums;"
-            f'table-layout:auto;overflow-wrap:normal"><thead>{row(self.header, "th")}</thead>'
-            f"<tbody>{''.join(row(cells, 'td') for cells in self.rows)}</tbody></table></div>"
-        )
+        return html_table(self.header, self.rows, self.layout, escape)
 
     def to_markdown(self) -> str:
-        header, *body = (
-            " | ".join(map(markdown_literal, row)) for row in [self.header, *self.rows]
-        )
-        rule = " | ".join(":--" if kind == "t" else "--:" for kind in self.layout)
-        return "\n".join(f"| {line} |" for line in [header, rule, *body])
+        return markdown_table(self.header, self.rows, self.layout, markdown_literal)
 
 
 @dataclass(frozen=True)
@@ -105,10 +86,8 @@ class Folded(Display):
     content: Display
 
     def to_html(self) -> str:
-        return (
-            '<details style="margin:.5em 0"><summary style="cursor:pointer">'
-            f"{escape(self.label)}</summary>{self.content.to_html()}</details>"
-        )
+        inside = fold_label(self.label) + self.content.to_html()
+        return f'<details style="margin:.5em 0">{inside}</details>'
 
     def to_markdown(self) -> str:
         return f"({markdown_literal(self.label)}: in the saved report.)"
@@ -128,7 +107,7 @@ class Section(Display):
         body = "".join(part.to_html() for part in self.parts)
         return (
             '<div class="linreg-report" style="overflow-wrap:break-word;font-size:.92em;'
-            f'border:{_RULE};border-radius:6px;padding:.3em .8em">{body}</div>'
+            f'border:{RULE};border-radius:6px;padding:.3em .8em">{body}</div>'
         )
 
     def to_markdown(self) -> str:

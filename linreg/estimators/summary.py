@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from linreg.display import Display, escape
 from linreg.printing import block
-
-_RULE = "1px solid rgba(128,128,128,.5)"  # grey shows on light and dark backgrounds alike
+from linreg.tabulation import Cells, html_table, markdown_table
 
 
 def format_number(value: float, digits: int = 6) -> str:
@@ -61,7 +60,6 @@ class Summary(Display):
         return "\n".join([self.title, *lines, *facts, *self.notes])
 
     def to_html(self) -> str:
-        body = "".join(_html_row(row, "td") for row in self._typeset_rows())
         facts = "".join(
             f"<span>{escape(name)}: <strong>{escape(_typeset(value))}</strong></span> "
             for name, value in self.facts
@@ -70,27 +68,21 @@ class Summary(Display):
         return (
             '<div class="linreg-summary" style="margin:.5em 0;overflow-wrap:anywhere">'
             f'<div style="text-align:center"><strong>{escape(self.title)}</strong></div>'
-            '<div style="overflow-x:auto" tabindex="0">'
-            '<table style="border-collapse:collapse;width:auto;margin:.4em auto;color:inherit;'
-            f'font-variant-numeric:tabular-nums;border-bottom:{_RULE}">'
-            f'<thead style="border-bottom:{_RULE}">{_html_row(self.header, "th")}</thead>'
-            f"<tbody>{body}</tbody></table></div>"
+            f"{html_table(*self._table(), escape)}"
             '<div style="font-size:.9em">'
             '<div style="display:flex;flex-wrap:wrap;justify-content:center;gap:0 1.4em">'
             f"{facts}</div>{notes}</div></div>"
         )
 
     def to_markdown(self) -> str:
-        cells = [self.header, *self._typeset_rows()]
-        header, *body = (" | ".join(map(markdown_literal, row)) for row in cells)
-        rule = " | ".join([":--", *["--:"] * (len(self.header) - 1)])
-        table = "\n".join(f"| {line} |" for line in [header, rule, *body])
+        table = markdown_table(*self._table(), markdown_literal)
         facts = "; ".join(f"{name}: {_typeset(value)}" for name, value in self.facts)
         closing = [markdown_literal(text) for text in (facts, *self.notes) if text]
         return block("summary", f"**{markdown_literal(self.title)}**", table, *closing)
 
-    def _typeset_rows(self) -> list[list[str]]:
-        return [[name, *map(_typeset, cells)] for name, *cells in self.rows]
+    def _table(self) -> tuple[Cells, list[Cells], str]:
+        rows: list[Cells] = [[name, *map(_typeset, cells)] for name, *cells in self.rows]
+        return self.header, rows, "t".ljust(len(self.header), "n")
 
 
 class Summarised(Display):
@@ -108,15 +100,6 @@ class Summarised(Display):
 
     def __repr__(self) -> str:
         return repr(self._overview())
-
-
-def _html_row(cells: Sequence[str], tag: str) -> str:
-    style = "padding:.15em .6em;white-space:nowrap;text-align:"
-    html = "".join(
-        f'<{tag} style="{style}{"right" if j else "left"}">{escape(cell)}</{tag}>'
-        for j, cell in enumerate(cells)
-    )
-    return f'<tr style="background:none">{html}</tr>'
 
 
 def _typeset(cell: str) -> str:

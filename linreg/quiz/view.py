@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from string import ascii_lowercase
 
-from linreg.display import Display, inline_html
+from linreg.display import Display, fold_label, inline_html
 from linreg.printing import block, inline
 from linreg.quiz.questions import Option, Question, check_lengths, shuffle
 
@@ -64,7 +64,7 @@ class Quiz(Display):
                 f'<div class="linreg-score" {HIDDEN}><span role="status"></span>',
                 '<button type="reset">Start again</button></div>',
                 "</form>",
-                '<details class="linreg-key"><summary>Answer key</summary><ol>',
+                f'<details class="linreg-key">{fold_label("Answer key")}<ol>',
                 *(f"<li>{inline_html(answer)}</li>" for answer in self._key()),
                 "</ol></details>",
                 f"<script>{assets.joinpath('quiz.js').read_text('utf-8')}</script>",

@@ -58,7 +58,7 @@ class Page:
             parts.append(_scrolling("Hypotheses", inline_html(assumed), f"{_QUIET};margin:.4em 0"))
         if definitions := self._definitions():
             lines = _lines_html([Line(definition) for definition in definitions])
-            summary = '<summary style="cursor:pointer">What the names stand for</summary>'
+            summary = fold_label("What the names stand for")
             parts.append(f'<details style="{_QUIET};margin:.2em 0">{summary}{lines}</details>')
         if self.is_proof:
             parts.append(_END)
