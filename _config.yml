@@ -31,6 +31,7 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
+    booktools.execution: .
     booktools.paper: .
     booktools.repository: .
     booktools.solutions: .
@@ -47,7 +48,6 @@ sphinx:
     myst_heading_anchors: 3
     nb_eval_name_regex: ".*"
     nb_execution_show_tb: true
-    nb_merge_streams: true
     nb_output_stderr: remove
     nb_render_markdown_format: myst
     html_static_path: [book/_static]

@@ -13,10 +13,6 @@ from booktools.notebooks import ROOT, notebooks
 # Without these, a failing cell or a dead reference is only a warning.
 STRICT = ["--warningiserror", "--nitpick", "--keep-going"]
 
-TEX_PACKAGES = (
-    "latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended lmodern fonts-texgyre "
-    "fonts-dejavu-core"
-)
 TEX_FAULT = re.compile(
     r"^(?:! |Missing character|Package paper Warning|LaTeX Warning: .*(?:undefined|multiply)).*",
     re.MULTILINE,
@@ -34,7 +30,7 @@ def build(root: Path, *options: str) -> int:
 def build_pdf(root: Path) -> int:
     """Run every chapter again for print, and typeset it."""
     if not shutil.which("latexmk"):
-        print(f"The printed book needs TeX. On Debian or Ubuntu: apt-get install {TEX_PACKAGES}")
+        print("The printed book needs TeX. For Debian or Ubuntu, .ci/run lists the packages.")
         return 1
     os.environ["LINREG_PRINT"] = "1"
     output = root / "_build" / "print"

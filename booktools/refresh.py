@@ -9,6 +9,7 @@ from jupyter_client import BlockingKernelClient
 from nbclient import NotebookClient
 
 from booktools import results
+from booktools.execution import CLIENT_OPTIONS
 from booktools.notebooks import evaluate_prose, notebooks
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -30,8 +31,8 @@ def refresh(path: Path) -> None:
         notebook,
         kernel_name="python3",
         record_timing=False,
-        coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
+        **CLIENT_OPTIONS,
     )
     with client.setup_kernel():
         assert client.km is not None

@@ -31,6 +31,7 @@ def sound_book(tmp_path_factory):
         new_code_cell("price = 6 * 7\nprice"),
         new_markdown_cell("Twice that is {eval}`str(2 * price)`."),
         new_code_cell(STEP),
+        new_code_cell('print("one", end=" ", flush=True)\nprint("line")'),
     ]
     nbformat.write(new_notebook(cells=cells), root / "book/chapter.ipynb")
     refresh(root / "book/chapter.ipynb")
@@ -63,6 +64,7 @@ def test_a_sound_book_passes_every_gate(book):
     assert list(faults(book)) == []
     for code, log in (nbval(book), run("booktools.build", book)):
         assert code == 0, log
+    assert "one line" in (book / "_build/html/book/chapter.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
