@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linreg.display import Display, escape
+from linreg.display import Display, escape, fold_label
 from linreg.estimators.summary import markdown_literal
 from linreg.printing import block
 from linreg.prose import num, sci

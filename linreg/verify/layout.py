@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import printing
-from ..display import inline_html, math_html
+from ..display import fold_label, inline_html, math_html
 from .claims import declarations
 from .expression import Expr, walk
 
