@@ -9,6 +9,7 @@ from linreg.analysis.comparison import MEAN
 from linreg.analysis.document import figures
 from linreg.analysis.intervals import errors_needed
 from linreg.analysis.selection import last_word
+from linreg.analysis.stand_ins import StandIns
 from linreg.analysis.study import Study
 from linreg.analysis.weights import LEVEL
 from linreg.estimators.summary import format_number
@@ -16,14 +17,13 @@ from linreg.prose import pct
 from linreg.tables import Table
 from linreg.tables.messages import LEADING_ZEROS, listing, quote
 
-STAND_INS = frozenset(sign * (10.0**digits - 1) for sign in (1, -1) for digits in range(2, 9))
 
-
-def cautions(study: Study, table: Table) -> list[str]:
+def cautions(study: Study, table: Table, stand_ins: StandIns) -> list[str]:
     """The warnings that apply, as plain sentences, the gravest first."""
+    used = [encoder.column for encoder in study.prepared.recipe.used]
     return [
         *study.selection.warnings,
-        *_on_stand_ins(study),
+        *stand_ins.warnings(dict.fromkeys([*study.selection.fold_labels, *used])),
         *_on_the_model(study),
         *_on_the_target(study),
         *_on_the_rows(study, table),
@@ -35,27 +35,6 @@ def cautions(study: Study, table: Table) -> list[str]:
 
 def _held_out_errors(study: Study) -> np.ndarray:
     return study.actual - study.comparison.predicted[study.main]
-
-
-def _on_stand_ins(study: Study) -> Iterator[str]:
-    """Numbers such as −999, with which many sources mark a gap."""
-    selection = study.selection
-    columns = {study.request.target: selection.target} | {
-        term.column: selection.features[term.column].to_numpy()
-        for term in study.prepared.recipe.terms
-        if term.is_measure and selection.features[term.column].dtype == float
-    }
-    for name, values in columns.items():
-        for end in STAND_INS.intersection([np.nanmin(values), np.nanmax(values)]):
-            rest = values[(values != end) & ~np.isnan(values)]
-            count = np.count_nonzero(values == end)
-            apart = np.abs(rest - end).min() > np.ptp(rest)
-            if (apart or end < 0 <= rest.min()) and np.ptp(rest) > 0:
-                yield (
-                    f"{quote(name)} is {_plain(end)} in {count:,} of the rows, unlike any of its "
-                    "other values, and that went into the fit as a quantity. If it marks a gap, "
-                    f"the fit is wrong: pass missing=[{end:.0f}]."
-                )
 
 
 def _on_the_model(study: Study) -> Iterator[str]:

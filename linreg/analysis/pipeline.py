@@ -12,8 +12,9 @@ from linreg.analysis.dependence import prepare
 from linreg.analysis.preparation import Recipe, check_size
 from linreg.analysis.report import Report
 from linreg.analysis.selection import Request, Selection, copies, select
+from linreg.analysis.stand_ins import StandIns
 from linreg.analysis.study import Study
-from linreg.inputs import check_count, check_flag
+from linreg.inputs import check_count, check_flag, check_number
 from linreg.tables import ReadOptions, read_table
 from linreg.tables.options import as_list
 from linreg.tables.sources import Source
@@ -27,6 +28,7 @@ def analyze(
     *,
     features: Iterable[str] | None = None,
     exclude: Iterable[str] = (),
+    keep: Iterable[float] | float = (),
     log: bool = False,
     group: str | None = None,
     time: str | None = None,
@@ -50,6 +52,9 @@ def analyze(
         target away; a column named here is never taken for either.
     exclude : list of str, optional
         Columns to leave out.
+    keep : list of float, optional
+        Values that are real, though they look like a code for a gap. By default a run of nines,
+        such as -999, is read as missing if it lies far beyond the rest of its column.
     log : bool
         Fit the logarithm of the target. Errors and predictions stay in the target's units.
     group : str, optional
@@ -74,17 +79,22 @@ def analyze(
 
     Examples
     --------
-    >>> houses = {"sqft": [1200, 1500, 1800, 2100, 2400], "price": [285, 350, 420, 485, 575]}
+    >>> houses = {
+    ...     "sqft": [1200, 1500, 1800, 2100, 2400],
+    ...     "price": [285, 350, 420, 485, 575],
+    ... }
     >>> report = analyze(houses, "price")
     >>> report.fit.params.round(4)
     array([-6.    ,  0.2383])
-    >>> report.predict({"sqft": [2000, 5000]})[["prediction", "extrapolation"]].round()
+    >>> new = report.predict({"sqft": [2000, 5000]})
+    >>> new[["prediction", "extrapolation"]].round()
        prediction  extrapolation
     0       471.0          False
     1      1186.0           True
     """
     folds = check_count(folds, "folds", splits.MIN_BLOCKS, MAX_FOLDS)
     seed, log = check_count(seed, "seed", 0), check_flag(log, "log")
+    keep = [check_number(value, "Each value in keep") for value in as_list(keep)]
     if group is not None and time is not None:
         raise ValueError("Folds can follow a group or a time column, but not both at once.")
     options["categories"] = as_list(options.get("categories"))
@@ -102,7 +112,10 @@ def analyze(
         time=None if time is None else table.find(time),
         log=log,
     )
-    return Report(_study(select(table, request), request, folds, seed), table)
+    # A group's label is no quantity, so a run of nines is as good a label as any.
+    stand_ins = StandIns.find(table.data, [n for n in table.names if n != request.group], keep)
+    table = stand_ins.blank(table)
+    return Report(_study(select(table, request), request, folds, seed), table, stand_ins)
 
 
 def _study(selection: Selection, request: Request, folds: int, seed: int) -> Study:

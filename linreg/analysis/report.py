@@ -10,6 +10,7 @@ from linreg.analysis import files, page
 from linreg.analysis.cautions import cautions
 from linreg.analysis.document import Section
 from linreg.analysis.ledger import columns_table, notes_on_rows
+from linreg.analysis.stand_ins import StandIns
 from linreg.analysis.study import Study
 from linreg.analysis.weights import LEVEL, weights_table
 from linreg.diagnostics import Diagnosis, diagnose
@@ -51,18 +52,20 @@ class Report(Display):
     Examples
     --------
     >>> from linreg import analyze, datasets
-    >>> report = analyze(datasets.sacramento_train(), "price", features=["sqft", "type"])
+    >>> sales = datasets.sacramento_train()
+    >>> report = analyze(sales, "price", features=["sqft", "type"])
     >>> list(report.scores.index)
     ['mean', 'least squares', 'ridge', 'lasso', 'elastic net']
     >>> list(report.weights.index)
     ['intercept', 'sqft', 'type: Condo', 'type: Multi_Family']
     """
 
-    def __init__(self, study: Study, table: Table) -> None:
+    def __init__(self, study: Study, table: Table, stand_ins: StandIns) -> None:
         self._study, self._schema, self._path = study, table.schema, table.path
+        self._stand_ins = stand_ins
         self.fit: Fit = study.model().fit
         self.smearing = study.model().smearing
-        self.cautions = tuple(cautions(study, table))
+        self.cautions = tuple(cautions(study, table, stand_ins))
         self.notes = tuple(notes_on_rows(study, table))
         self.scores = study.scores.copy()
         self.columns = columns_table(study, table)
@@ -132,6 +135,7 @@ class Report(Display):
         level = check_number(level, "level", low=0, high=1, strict=True)
         used = [encoder.column for encoder in self._study.prepared.recipe.used]
         new = self._schema.read(table, used, **options)
+        new = self._stand_ins.in_new_rows(new.data, self._study.selection.features).blank(new)
         predictions = self._study.predict(new.data, level, model)
         predictions.attrs["notes"] = new.notes_on()
         return predictions

@@ -81,6 +81,24 @@ def test_nothing_about_a_folds_other_rows_reaches_a_held_out_prediction(sales, i
     assert not np.isclose(predictions_for_row_48(changed), predictions_for_row_48(sales)).any()
 
 
+def test_screening_the_whole_table_picks_no_column_for_its_luck_with_the_target():
+    rng = np.random.default_rng(7)
+    table = pd.DataFrame(rng.normal(size=(40, 12))).add_prefix("x")
+    table = table.assign(id=range(40), twice=2 * table.x0, same=1)
+    targets = [rng.normal(size=40), table.x1 + rng.normal(size=40), table.twice + table.x5**3]
+    for y in targets:
+        columns = analyze(table.assign(y=y), "y").columns
+        assert list(columns.index[~columns.used]) == ["id", "twice", "same", "y"]
+
+
+def test_leaving_out_a_leak_gives_the_errors_of_a_table_that_never_had_it(sales):
+    table = sales.assign(tax=0.01 * sales.price)
+    screened = analyze(table, "price").scores
+    pd.testing.assert_frame_equal(screened, analyze(sales, "price").scores)
+    kept = analyze(table, "price", features=table.columns.drop("price")).scores
+    assert (screened.rmse >= kept.rmse).all()
+
+
 def test_group_folds_expose_a_model_that_only_remembers_groups():
     rng = np.random.default_rng(4)
     shop = np.repeat(np.arange(12), 10)

@@ -206,17 +206,6 @@ def test_an_index_or_a_number_may_be_a_measurement(sales, name, used):
     assert analyze(table, "price").columns.used[name] == used
 
 
-@pytest.mark.parametrize(("column", "code"), [("area", -999), ("rooms", 99), ("price", -9999)])
-def test_a_number_that_stands_for_a_gap_is_pointed_out(sales, column, code):
-    sales.loc[:5, column] = code
-    assert f"pass missing=[{code}]" in analyze(sales, "price").cautions[0]
-    assert "missing=" not in repr(analyze(sales, "price", missing=[code]))
-
-
-def test_nines_at_the_end_of_an_ordinary_range_are_a_quantity(sales):
-    assert "missing=" not in repr(analyze(sales.assign(rooms=94 + sales.rooms), "price"))
-
-
 def test_a_column_called_intercept_is_told_from_the_intercept(sales):
     report = analyze(sales.rename(columns={"area": "intercept"}), "price")
     assert report.weights.weight["intercept"] == report.fit.intercept
