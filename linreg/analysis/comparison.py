@@ -5,17 +5,18 @@ is chosen by holding out each training fold in turn. A fit without folds j and k
 is scored and when k is, so K folds cost K(K + 1)/2 fits rather than K².
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from linreg.analysis.features import Features, take
 from linreg.analysis.preparation import Recipe
 from linreg.analysis.splits import Blocks, Plan, Rows, thinned
 from linreg.inputs import Array
 from linreg.progress import progress
 from linreg.solvers.gram import Columns, Squares
+from linreg.solvers.moments import Moments
 from linreg.solvers.path import lam_max, solve_path
 from linreg.solvers.training import Training
 
@@ -25,7 +26,10 @@ MEAN, LEAST_SQUARES, RIDGE, LASSO, ELASTIC_NET = MODELS = (
 PENALISED = (RIDGE, LASSO, ELASTIC_NET)
 RIDGE_PER_ROW = np.geomspace(1e4, 1e-6, 41)
 LASSO_STEPS = 25
+LASSO_SHARES, WIDE_LASSO_SHARES = np.geomspace(1, [1e-4, 1e-2], LASSO_STEPS).T
 TUNING_ROWS_PER_FOLD = 10_000
+# Up to this many terms, their sums of products cost less than the errors at every penalty do.
+FEW_TERMS = 60
 LARGE_TABLE = 5_000_000  # cells
 # Eigenvalues of a Gram matrix below this share of the largest are rounding error.
 NULL_EIGENVALUE = 1e-13
@@ -43,31 +47,34 @@ def penalties(model: str, largest: float, y: Array, wide: bool) -> tuple[Array, 
     """The λ₁ and λ₂ to try on standardised terms, given the λ₁ that makes every weight zero."""
     if model == RIDGE:
         return np.zeros_like(RIDGE_PER_ROW), len(y) * RIDGE_PER_ROW
-    lam1s = largest * np.geomspace(1, 1e-2 if wide else 1e-4, LASSO_STEPS)
+    lam1s = largest * (WIDE_LASSO_SHARES if wide else LASSO_SHARES)
     # An even mix for a target of deviation 1, so that the choice does not depend on its units.
     return lam1s, lam1s / (2 * y.std()) * (model == ELASTIC_NET)
 
 
 @dataclass(frozen=True)
-class Features:
-    """The feature columns. Numbers without gaps need no recipe, and so are kept as a matrix."""
+class Sample:
+    """Some rows of the table. Numbers without gaps need no recipe, and so are kept as a matrix."""
 
     plain: Array
-    others: pd.DataFrame
-    codes: Collection[str]
+    others: Features
+    y: Array
 
     @classmethod
-    def of(cls, table: pd.DataFrame, codes: Collection[str]) -> "Features":
-        is_plain = (table.dtypes == "float64") & table.notna().all() & ~table.columns.isin(codes)
-        plain = np.ascontiguousarray(table.loc[:, is_plain].to_numpy(dtype=float))
-        return cls(plain, table.loc[:, ~is_plain].reset_index(drop=True), codes)
+    def of(cls, features: Features, y: Array) -> "Sample":
+        others = {
+            name: f for name, f in features.items() if f.values.dtype != float or f.gaps.any()
+        }
+        plain = np.reshape(
+            [f.values for name, f in features.items() if name not in others], (-1, len(y))
+        )
+        return cls(np.ascontiguousarray(plain.T), others, y)
 
-    def recipe(self, rows: Rows) -> Recipe:
-        return Recipe.learn(self.others.iloc[rows], self.codes)
+    def take(self, rows: Rows) -> "Sample":
+        return Sample(self.plain.take(rows, axis=0), take(self.others, rows), self.y[rows])
 
-    def matrix(self, recipe: Recipe, rows: Rows) -> Array:
-        plain = self.plain.take(rows, axis=0)
-        return np.hstack([plain, recipe.matrix(self.others.iloc[rows])]) if recipe.terms else plain
+    def matrix(self, recipe: Recipe) -> Array:
+        return np.hstack([self.plain, recipe.matrix(self.others)]) if recipe.width else self.plain
 
 
 @dataclass(frozen=True)
@@ -79,17 +86,18 @@ class Candidates:
     smearing: dict[str, float]
 
     @classmethod
-    def fit(cls, features: Features, rows: Rows, y: Array, log: bool, wide: bool) -> "Candidates":
-        recipe = features.recipe(rows)
-        X = features.matrix(recipe, rows)
+    def fit(cls, sample: Sample, log: bool, wide: bool) -> "Candidates":
+        recipe = Recipe.learn(sample.others)
+        X, y = sample.matrix(recipe), sample.y
         flat = np.array([y.mean()]), np.zeros((1, X.shape[1]))
         paths = dict.fromkeys(MODELS, flat)
         if X.size and np.ptp(y):
             problem = Training(X, y, intercept=True, standardize=True).problem
             gram = problem.gram
             paths[LEAST_SQUARES] = problem.in_data_units(_shortest_solution(gram)[None])
-            for model in PENALISED if lam_max(gram) else ():
-                lams = penalties(model, lam_max(gram), y, wide)
+            largest = lam_max(gram)
+            for model in PENALISED if largest else ():
+                lams = penalties(model, largest, y, wide)
                 paths[model] = problem.in_data_units(solve_path(gram, *lams))
         smearing = {
             model: smearing_factor(y - paths[model][0] - X @ paths[model][1][0]) if log else 1.0
@@ -97,11 +105,22 @@ class Candidates:
         }
         return cls(recipe, paths, smearing)
 
-    def predict(self, X: Array, model: str, steps: int | slice = slice(None)) -> Array:
+    def predict(self, X: Array, model: str, step: int) -> Array:
         intercepts, coefs = self.paths[model]
-        if len(intercepts) == 1 and isinstance(steps, int):
-            steps = 0
-        return intercepts[steps] + X @ coefs[steps].T
+        step = min(step, len(intercepts) - 1)  # a fold with nothing to fit has only the mean
+        return intercepts[step] + X @ coefs[step]
+
+    def squared_errors(self, X: Array, y: Array) -> dict[str, Array]:
+        """Each penalised model's RSS on some rows, at each of its penalties."""
+        if X.shape[1] <= FEW_TERMS < len(y):
+            moments = Moments.of(X, y)
+            return {model: len(y) * moments.mse(*self.paths[model]) for model in PENALISED}
+        squares = {}
+        for model in PENALISED:
+            intercepts, coefs = self.paths[model]
+            errors = coefs @ X.T + intercepts[:, None] - y
+            squares[model] = np.einsum("ij,ij->i", errors, errors)
+        return squares
 
 
 def _shortest_solution(gram: Squares) -> Array:
@@ -140,31 +159,26 @@ class Comparison:
     choices: dict[str, Choice]
 
 
-def compare(
-    table: pd.DataFrame, y: Array, codes: Collection[str], plan: Plan, log: bool, wide: bool
-) -> Comparison:
+def compare(features: Features, y: Array, plan: Plan, log: bool, wide: bool) -> Comparison:
     """Nested cross-validation of all five models. With ``log``, ``y`` is already the logarithm."""
     outer = [plan.blocks, *(train for train, _ in plan.folds)]
     needed = sorted({train for blocks in outer for train, _ in plan.splits(blocks)})
-    features, fitted = Features.of(table, codes), {}
-    for train in progress(needed, "Cross-validating", at_once=table.size >= LARGE_TABLE):
-        rows = plan.rows(train)
-        fitted[train] = Candidates.fit(features, rows, y[rows], log, wide)
+    table, fitted = Sample.of(features, y), {}
+    for train in progress(
+        needed, "Cross-validating", at_once=len(y) * len(features) >= LARGE_TABLE
+    ):
+        fitted[train] = Candidates.fit(table.take(plan.rows(train)), log, wide)
+    tuning = [table.take(thinned(plan.rows((k,)), TUNING_ROWS_PER_FOLD)) for k in plan.blocks]
 
     def choose(blocks: Blocks) -> dict[str, Choice]:
-        errors: dict[str, list[Array]] = {model: [] for model in PENALISED}
-        for train, held in plan.splits(blocks):
-            rows = thinned(plan.rows((held,)), TUNING_ROWS_PER_FOLD)
-            X = features.matrix(fitted[train].recipe, rows)
-            for model, parts in errors.items():
-                parts.append(y[rows, None] - fitted[train].predict(X, model))
-        return {model: _best(parts, log) for model, parts in errors.items()}
+        pairs = [(fitted[train], tuning[held]) for train, held in plan.splits(blocks)]
+        return _best([(fit, held.matrix(fit.recipe), held.y) for fit, held in pairs], log)
 
     linear = {model: np.empty(len(y)) for model in MODELS}
     predicted = {model: np.empty(len(y)) for model in MODELS} if log else linear
     for train, held in progress(plan.folds, "Scoring"):
         rows, candidates = plan.rows((held,)), fitted[train]
-        X = features.matrix(candidates.recipe, rows)
+        X = table.take(rows).matrix(candidates.recipe)
         unpenalised = {model: Choice(0, factor) for model, factor in candidates.smearing.items()}
         for model, choice in (unpenalised | choose(train)).items():
             linear[model][rows] = candidates.predict(X, model, choice.step)
@@ -176,27 +190,41 @@ def compare(
     return Comparison(scored, linear, predicted, choose(plan.blocks))
 
 
-def _best(parts: list[Array], log: bool) -> Choice:
-    """The penalty with the least squared error. A fold with nothing to fit has one column."""
-    steps = max(part.shape[1] for part in parts)
-    errors = np.vstack([np.broadcast_to(part, (len(part), steps)) for part in parts])
-    squares = np.einsum("ij,ij->j", errors, errors)
-    step = int(np.argmax(squares <= squares.min() * (1 + 1e-9)))  # of equals, the most penalised
-    # A penalised fit can pass through its training rows, so their residuals would say too little.
-    return Choice(step, smearing_factor(errors[:, step]) if log else 1.0)
+def _best(trials: list[tuple[Candidates, Array, Array]], log: bool) -> dict[str, Choice]:
+    """Each model's penalty with the least squared error, from fits and their held-out X and y."""
+    by_trial = [candidates.squared_errors(X, y) for candidates, X, y in trials]
+    choices = {}
+    for model in PENALISED:
+        squares = np.sum(np.broadcast_arrays(*(trial[model] for trial in by_trial)), axis=0)
+        step = int(np.argmax(squares <= squares.min() * (1 + 1e-9)))  # of equals, most penalised
+        smearing = 1.0
+        if log:  # a penalised fit can pass through its training rows, whose residuals say little
+            errors = [y - candidates.predict(X, model, step) for candidates, X, y in trials]
+            smearing = smearing_factor(np.concatenate(errors))
+        choices[model] = Choice(step, smearing)
+    return choices
+
+
+def rmse_by_fold(errors: Array, fold: Rows) -> Array:
+    """The RMSE of each fold that has rows.
+
+    >>> rmse_by_fold(np.array([1.0, -7.0, 2.0]), np.array([2, 2, 3]))
+    array([5., 2.])
+    """
+    sizes = np.bincount(fold)
+    return np.sqrt(np.bincount(fold, errors**2)[sizes > 0] / sizes[sizes > 0])
 
 
 def scores(comparison: Comparison, target: Array, fold: Rows) -> pd.DataFrame:
     """Each model's held-out errors in the target's units; R² is measured against the mean's."""
-    table = {}
-    for model, predicted in comparison.predicted.items():
-        errors = np.abs(target - predicted)
-        by_fold = np.sqrt(pd.Series(errors**2).groupby(fold).mean())
-        table[model] = {
-            "rmse": np.sqrt(np.mean(errors**2)),
-            "best_fold": by_fold.min(),
-            "worst_fold": by_fold.max(),
-            "median_error": np.median(errors),
-        }
-    frame = pd.DataFrame(table).T.rename_axis("model")
-    return frame.assign(r_squared=1 - (frame.rmse / frame.rmse[MEAN]) ** 2)
+    errors = np.abs([target - comparison.predicted[model] for model in MODELS])
+    rmse = np.sqrt(np.mean(errors**2, axis=1))
+    by_fold = np.array([rmse_by_fold(row, fold) for row in errors])
+    columns = {
+        "rmse": rmse,
+        "best_fold": by_fold.min(axis=1),
+        "worst_fold": by_fold.max(axis=1),
+        "median_error": np.median(errors, axis=1),
+        "r_squared": 1 - (rmse / rmse[MODELS.index(MEAN)]) ** 2,
+    }
+    return pd.DataFrame(columns, pd.Index(MODELS, name="model"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from linreg.analysis.features import Features
 from linreg.analysis.preparation import Recipe, Term
 from linreg.estimators.least_squares import LeastSquaresFit, ols
 from linreg.inputs import Array
@@ -23,10 +24,10 @@ class Prepared:
     """Each dropped term, and the terms of which it is a linear function."""
 
 
-def prepare(rows: pd.DataFrame, y: pd.Series, recipe: Recipe, distinct_rows: int) -> Prepared:
+def prepare(features: Features, y: pd.Series, recipe: Recipe, distinct_rows: int) -> Prepared:
     """Build the matrix and fit it. Of terms that are exactly dependent, the later ones go."""
     terms = recipe.terms
-    X = pd.DataFrame(recipe.matrix(rows), rows.index, [term.name for term in terms], copy=False)
+    X = pd.DataFrame(recipe.matrix(features), y.index, [term.name for term in terms], copy=False)
     try:
         return _fitted(recipe, ols(X, y), y, {})
     except DependentColumns as error:

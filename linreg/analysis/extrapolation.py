@@ -1,11 +1,11 @@
 """Whether a new row is like the rows that were fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
-from linreg.analysis.preparation import ENOUGH_GAPS, Category, Encoder, Mask
+from linreg.analysis.features import Features, Mask
+from linreg.analysis.preparation import ENOUGH_GAPS, Category, Encoder
 from linreg.inputs import Array
 from linreg.tables.messages import quote
 
@@ -44,7 +44,7 @@ class Cloud:
         ridge = 1e-8 if 2 * Z.shape[1] < len(Z) else 1.0
         cloud = cls(is_measure, centre, scale, axes, np.maximum(variances, 0) + ridge, 0.0)
         h = min(cloud.leverage(X).max() + 1 / len(X), 1 - 1e-9)
-        return cls(is_measure, centre, scale, axes, cloud.variances, h / (1 - h))
+        return replace(cloud, edge=h / (1 - h))
 
     def leverage(self, X: Array) -> Array:
         blocks = np.array_split(X, len(X) // BLOCK + 1)
@@ -59,18 +59,18 @@ class Cloud:
         return h
 
 
-def remarks(rows: pd.DataFrame, encoders: list[Encoder], far: Mask) -> tuple[Mask, Array]:
+def remarks(features: Features, encoders: list[Encoder], far: Mask) -> tuple[Mask, Array]:
     """Which rows are extrapolations, and a note for each on that and on any value filled in."""
-    outside, notes = np.zeros(len(rows), dtype=bool), np.full(len(rows), "", dtype=object)
+    outside, notes = np.zeros(len(far), dtype=bool), np.full(len(far), "", dtype=object)
     for encoder in encoders:
-        values, name = rows[encoder.column], quote(encoder.column)
-        beyond = encoder.outside(values)
+        feature, name = features[encoder.column], quote(encoder.column)
+        beyond = encoder.outside(feature)
         outside |= beyond
         if isinstance(encoder, Category):
             notes[beyond] += f"{name} has a level that was not fitted; "
         else:
             notes[beyond] += f"{name} is outside the fitted range; "
-        notes[values.isna().to_numpy() & _is_news(encoder)] += f"{name} is missing; "
+        notes[feature.gaps & _is_news(encoder)] += f"{name} is missing; "
     notes[far & ~outside] += "this combination of values is unlike any fitted row; "
     written = notes != ""
     notes[written] = [note.removesuffix("; ") for note in notes[written]]

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from linreg.analysis.preparation import Mask
+from linreg.analysis.features import Mask
 from linreg.analysis.splits import Plan, Rows
 from linreg.estimators.paths import ridge_path
 from linreg.inputs import Array

@@ -10,9 +10,9 @@ is kept, with a warning.
 from collections.abc import Collection
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
+from linreg.analysis.features import Feature, Features, take
 from linreg.analysis.preparation import Recipe
 from linreg.analysis.splits import thinned
 from linreg.inputs import Array
@@ -28,25 +28,22 @@ ASK = "If so, and it would not be known for a new row, name it in exclude=[...].
 
 
 def giveaways(
-    features: pd.DataFrame, target: Array, codes: Collection[str], insisted: Collection[str]
+    features: Features, target: Array, insisted: Collection[str]
 ) -> tuple[dict[str, str], list[str]]:
     """The columns to leave out, each with its reason, and the warnings for the reader."""
-    if len(target) < MIN_ROWS or features.shape[1] < 2:
+    if len(target) < MIN_ROWS or len(features) < 2:
         return {}, []
     sample = thinned(np.arange(len(target)), SAMPLE)
-    rows, y = features.iloc[sample], target[sample]
-    numbers = {
-        str(name): values.to_numpy(dtype=float, na_value=np.nan)
-        for name, values in rows.items()
-        if values.dtype in (float, "boolean") and name not in codes
-    }
-    matches = {name: _best_match(x, y) for name, x in numbers.items()}
+    features, y = take(features, sample), target[sample]
+    numbers = {name: f.values for name, f in features.items() if f.values.dtype == float}
+    forms, order = _forms(y), np.argsort(y, kind="stable")
+    matches = {name: _best_match(x, y, forms) for name, x in numbers.items()}
     suspects = [
         name
         for name, (share, _) in matches.items()
         if share >= NEAR_COPY and _is_computed(numbers[name], y)
     ]
-    others = rows.drop(columns=suspects)
+    others = {name: feature for name, feature in features.items() if name not in suspects}
     left_out, warnings = {}, []
     for name, (share, remainder) in matches.items():
         alone = (
@@ -55,8 +52,8 @@ def giveaways(
         if (
             name in suspects
             and name not in insisted
-            and _explains(others, codes, y)
-            and not _explains(others, codes, remainder)
+            and _explains(others, y)
+            and not _explains(others, remainder)
         ):
             left_out[name] = f"gives the target away: {alone}"
             warnings.append(
@@ -65,14 +62,14 @@ def giveaways(
             )
         elif share >= SUSPICIOUS:
             warnings.append(f"{quote(name)} may give the target away: {alone}. {ASK}")
-        elif _moves_in_step(numbers[name], y):
+        elif _moves_in_step(numbers[name][order], y[order]):
             warnings.append(
                 f"{quote(name)} may give the target away: it puts nearly all rows in the same "
                 f"order as the target does, or the reverse. {ASK}"
             )
     weaker = [name for name, (share, _) in matches.items() if share < NEAR_COPY]
-    for name, values in rows.items():
-        if (values.dtype == "category" or name in codes) and _is_banding(values, y):
+    for name, feature in features.items():
+        if feature.levels is not None and _is_banding(feature, y):
             warnings.append(
                 f"{quote(name)} may give the target away: its levels cut the target into bands "
                 f"that do not overlap. {ASK}"
@@ -92,14 +89,16 @@ def _standardised(values: Array) -> Array:
     return centred / np.where(size > 0, centred.std(axis=0), 1)
 
 
-def _best_match(x: Array, y: Array) -> tuple[float, Array]:
+def _best_match(x: Array, y: Array, forms_of_y: list[Array]) -> tuple[float, Array]:
     """The largest r² of x or log x with y or log y, and the residuals of that line."""
     known = ~np.isnan(x)
     best, remainder = 0.0, np.zeros(len(y))
     if known.sum() < MIN_ROWS:
         return best, remainder
+    if not known.all():
+        forms_of_y = _forms(y[known])
     for u in _forms(x[known]):
-        for v in _forms(y[known]):
+        for v in forms_of_y:
             r = float(u @ v) / len(u)
             if r**2 > best:
                 best, remainder[known] = r**2, v - r * u
@@ -142,10 +141,9 @@ def _is_often_exact(u: Array, v: Array) -> bool:
 
 
 def _moves_in_step(x: Array, y: Array) -> bool:
-    """Whether x keeps rising, or falling, with y. Unlike r², this survives a curve or a typo."""
-    order = np.argsort(y, kind="stable")
-    order = order[~np.isnan(x[order])]
-    moves = np.sign(np.diff(x[order])) * np.sign(np.diff(y[order]))
+    """Whether x keeps rising, or falling, with a sorted y. Unlike r², this survives a typo."""
+    known = ~np.isnan(x)
+    moves = np.sign(np.diff(x[known])) * np.sign(np.diff(y[known]))
     rises, falls = np.count_nonzero(moves > 0), np.count_nonzero(moves < 0)
     return bool(max(rises, falls) >= max(MIN_ROWS, IN_STEP * (rises + falls)))
 
@@ -155,21 +153,26 @@ def _forms(values: Array) -> list[Array]:
     return [_standardised(form) for form in forms]
 
 
-def _explains(rows: pd.DataFrame, codes: Collection[str], y: Array) -> bool:
+def _explains(features: Features, y: Array) -> bool:
     """Whether any term of these columns is correlated with ``y``, after Bonferroni's correction."""
     y, r_squared = _standardised(y), []
-    for encoder in Recipe.learn(rows, codes).encoders:
-        for term in encoder.encode(rows[encoder.column]):
-            r_squared.append((y @ _standardised(term.astype(float)) / len(y)) ** 2)
+    for encoder in Recipe.learn(features).encoders:
+        terms = Recipe((encoder,)).matrix(features)
+        r_squared += ((y @ _standardised(terms) / len(y)) ** 2).tolist()
     pvalue = special.betainc((len(y) - 2) / 2, 0.5, max(1 - max(r_squared, default=0), 0))
     return bool(pvalue * max(len(r_squared), 1) < SIGNIFICANT)
 
 
-def _is_banding(values: pd.Series, y: Array) -> bool:
-    bands = pd.Series(y).groupby(values.to_numpy()).agg(["min", "max", "size"]).sort_values("min")
-    if len(bands) < 2 or bands["size"].sum() < max(MIN_ROWS, 5 * len(bands)):
+def _is_banding(category: Feature, y: Array) -> bool:
+    """Whether each level holds a range of y that no other level enters."""
+    level, y = category.values[~category.gaps], y[~category.gaps]
+    seen = np.bincount(level) > 0
+    if seen.sum() < 2 or len(y) < max(MIN_ROWS, 5 * seen.sum()):
         return False
-    return bool((bands["max"].to_numpy()[:-1] <= bands["min"].to_numpy()[1:]).all())
+    lows, highs = np.full(len(seen), np.inf), np.full(len(seen), -np.inf)
+    np.minimum.at(lows, level, y)
+    np.maximum.at(highs, level, y)
+    return bool((np.sort(highs[seen])[:-1] <= np.sort(lows[seen])[1:]).all())
 
 
 def _formula(numbers: dict[str, Array], y: Array) -> list[str]:

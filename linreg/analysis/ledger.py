@@ -1,5 +1,6 @@
 """An account of every column of the table: how it was used, or why it was not."""
 
+import numpy as np
 import pandas as pd
 
 from linreg.analysis.preparation import Category, Encoder
@@ -41,7 +42,8 @@ def _function(sources: list[str]) -> str:
 
 def _treatment(encoder: Encoder, n: int) -> list[str]:
     if isinstance(encoder, Category):
-        remarks = [f"{len(encoder.levels):,} levels, against {encoder.groups[0]}"]
+        seen = np.count_nonzero(encoder.group_of[:-1] >= 0)
+        remarks = [f"{seen:,} levels, against {encoder.groups[0]}"]
         if encoder.pooled:
             rows = encoder.sizes[-1]
             remarks.append(f"the {encoder.pooled:,} rarest ({rows:,} rows) share a weight")
@@ -50,7 +52,7 @@ def _treatment(encoder: Encoder, n: int) -> list[str]:
         return remarks
     remarks = []
     if encoder.origin is not None:
-        remarks.append(f"{encoder.unit}s since {encoder.origin:%Y-%m-%d}")
+        remarks.append(f"{encoder.unit}s since {np.datetime_as_string(encoder.origin, 'D')}")
     if encoder.gaps:
         remarks.append(f"{encoder.gaps:,} of {n:,} missing, given the mean and a term of their own")
     return remarks

@@ -9,6 +9,7 @@ import pandas as pd
 from linreg.analysis import splits
 from linreg.analysis.comparison import compare
 from linreg.analysis.dependence import prepare
+from linreg.analysis.features import features_of
 from linreg.analysis.preparation import Recipe, check_size
 from linreg.analysis.report import Report
 from linreg.analysis.selection import Request, Selection, copies, select
@@ -120,7 +121,8 @@ def analyze(
 
 def _study(selection: Selection, request: Request, folds: int, seed: int) -> Study:
     rows = selection.features
-    recipe = Recipe.learn(rows, selection.codes)
+    features = features_of(rows, selection.codes)
+    recipe = Recipe.learn(features)
     check_size(len(rows), recipe)
     if not recipe.terms:
         raise ValueError("No feature is left: every level of the chosen categories is too rare.")
@@ -135,8 +137,8 @@ def _study(selection: Selection, request: Request, folds: int, seed: int) -> Stu
     y = np.log(selection.target) if request.log else selection.target
     name = f"log({request.target})" if request.log else request.target
     distinct = int(record.max()) + 1
-    prepared = prepare(rows, pd.Series(y, rows.index, name=name), recipe, distinct)
-    used = rows[[encoder.column for encoder in prepared.recipe.used]]
+    prepared = prepare(features, pd.Series(y, rows.index, name=name), recipe, distinct)
+    used = {encoder.column: features[encoder.column] for encoder in prepared.recipe.used}
     wide = 2 * prepared.X.shape[1] > distinct
-    comparison = compare(used, y, selection.codes, plan, request.log, wide)
+    comparison = compare(used, y, plan, request.log, wide)
     return Study(request, selection, prepared, plan, comparison, len(rows) - distinct, wide)

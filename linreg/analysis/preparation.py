@@ -1,16 +1,15 @@
 """From a typed table to a matrix of numbers, by a recipe learnt from the training rows alone."""
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from linreg.analysis.features import Feature, Features, Mask
 from linreg.inputs import Array
-
-Mask = NDArray[np.bool_]
 
 MAX_LEVELS = 200
 MAX_TERMS = 10_000
@@ -18,7 +17,8 @@ MAX_SHORTER_SIDE = 2_000
 MAX_CELLS = 100_000_000
 # With fewer gaps than this to learn from, the error of filling one in has not been measured.
 ENOUGH_GAPS = 30
-DAYS_IN = {"day": 1.0, "year": 365.25}
+DAY = np.timedelta64(24, "h")
+LENGTH_OF = {"day": DAY, "year": 365.25 * DAY}
 
 
 def rare_below(n: int) -> int:
@@ -47,7 +47,7 @@ class Measure:
 
     column: str
     unit: str
-    origin: pd.Timestamp | None
+    origin: np.datetime64 | None
     mean: float
     low: float
     high: float
@@ -55,17 +55,20 @@ class Measure:
     gaps: int
 
     @classmethod
-    def learn(cls, values: pd.Series) -> "Measure":
-        kind, origin = values.dtype.kind, None
-        unit = "yes" if kind == "b" else "unit"
-        if kind == "M":
-            origin = values.min()
-            unit = "year" if values.max() - origin > pd.Timedelta(days=730) else "day"
-        numbers = _numbers(values, origin, unit)
-        gaps = np.isnan(numbers)
-        known = numbers[~gaps] if gaps.any() else numbers
+    def learn(cls, feature: Feature) -> "Measure":
+        unit, origin = "yes" if feature.is_boolean else "unit", None
+        gaps = np.count_nonzero(feature.gaps)
+        known = feature.values[~feature.gaps] if gaps else feature.values
+        if known.dtype.kind == "M":
+            origin = known.min() if known.size else np.datetime64("NaT", "us")
+            unit = "year" if known.size and known.max() - origin > 730 * DAY else "day"
+        known = _numbers(known, origin, unit)
         mean, low, high = (known.mean(), known.min(), known.max()) if known.size else (0, 0, 0)
-        return cls(str(values.name), unit, origin, mean, low, high, known.size, int(gaps.sum()))
+        return cls(feature.name, unit, origin, mean, low, high, known.size, int(gaps))
+
+    @property
+    def width(self) -> int:
+        return int(self.low < self.high) + bool(self.gaps and self.present)
 
     def terms(self) -> list[Term]:
         terms = []
@@ -78,89 +81,94 @@ class Measure:
             )
         return terms
 
-    def encode(self, values: pd.Series) -> Iterable[Array | Mask]:
-        numbers = _numbers(values, self.origin, self.unit)
-        gaps = np.isnan(numbers)
+    def encode(self, feature: Feature, out: Array) -> None:
+        """Write the terms into ``out``, of shape (terms, rows)."""
+        gaps = feature.gaps
         if self.low < self.high:
-            yield np.where(gaps, self.mean, numbers) if gaps.any() else numbers
+            out[0] = _numbers(feature.values, self.origin, self.unit)
+            out[0, gaps] = self.mean
         if self.gaps and self.present:
-            yield gaps
+            out[-1] = gaps
 
-    def outside(self, values: pd.Series) -> Mask:
-        numbers = _numbers(values, self.origin, self.unit)
+    def outside(self, feature: Feature) -> Mask:
+        numbers = _numbers(feature.values, self.origin, self.unit)
         return (numbers < self.low) | (numbers > self.high)
 
-    def guessed(self, values: pd.Series) -> Mask:
-        return values.isna().to_numpy() & (self.gaps < ENOUGH_GAPS)
+    def guessed(self, feature: Feature) -> Mask:
+        return feature.gaps & (self.gaps < ENOUGH_GAPS)
 
 
-def _numbers(values: pd.Series, origin: pd.Timestamp | None, unit: str) -> Array:
-    if origin is not None:
-        values = (values - origin) / pd.Timedelta(days=DAYS_IN[unit])
-    return values.to_numpy(dtype=float)
+def _numbers(values: NDArray[Any], origin: np.datetime64 | None, unit: str) -> Array:
+    return values if origin is None else (values - origin) / LENGTH_OF[unit]
 
 
 @dataclass(frozen=True)
 class Category:
     """An indicator for each group but the largest. Rare levels share one group.
 
-    ``group_of`` has an entry for each of ``levels``, then one for a missing value and one for an
-    unseen level. What was never seen is in group −1, which is given the average of all groups: the
-    rare levels are too few, and too often unusual, to stand in for it.
+    ``group_of`` has an entry for each of ``levels``, then one for any other level and one for a
+    gap. What was never seen is in group −1, which is given the average of all groups: the rare
+    levels are too few, and too often unusual, to stand in for it.
     """
 
     column: str
     levels: pd.Index
     group_of: NDArray[np.intp]
-    groups: tuple[str, ...]
-    sizes: tuple[int, ...]
+    own: NDArray[np.intp]  # the entries that have a group to themselves, commonest first
+    sizes: NDArray[np.intp]
     pooled: int
     gaps: int
 
     @classmethod
-    def learn(cls, values: pd.Series) -> "Category":
-        seen = values.value_counts(sort=False).sort_index()
-        seen = seen[seen > 0]
-        gaps = len(values) - int(seen.sum())
-        counts = np.append(seen.to_numpy(), gaps)
-        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        common = min(int(np.sum(counts >= rare_below(len(values)))), MAX_LEVELS)
+    def learn(cls, feature: Feature, levels: pd.Index) -> "Category":
+        gaps_first = np.bincount(feature.values + 1, minlength=len(levels) + 2)
+        counts = np.concatenate([gaps_first[1:], gaps_first[:1]])
+        order = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)]
+        common = min(int(np.count_nonzero(counts >= rare_below(len(feature.values)))), MAX_LEVELS)
         if len(order) - common == 1:
             common += 1  # a lone rare level has nothing to be pooled with
         own, rare = order[:common], order[common:]
-        groups = [_label(seen.index[i]) if i < len(seen) else "missing" for i in own]
-        sizes = counts[own].tolist()
-        group_of = np.full(len(counts) + 1, -1)
-        group_of[own] = np.arange(common)
-        if rare.size:
-            groups.append("rare levels")
-            sizes.append(int(counts[rare].sum()))
-            group_of[rare] = common
-        levels = pd.Index(np.asarray(seen.index))
-        return cls(str(values.name), levels, group_of, tuple(groups), tuple(sizes), rare.size, gaps)
+        group_of = np.full(len(counts), -1)
+        group_of[own], group_of[rare] = np.arange(common), common
+        sizes = np.append(counts[own], counts[rare].sum()) if rare.size else counts[own]
+        return cls(feature.name, levels, group_of, own, sizes, rare.size, int(counts[-1]))
 
-    def _positions(self, values: pd.Series) -> NDArray[np.intp]:
-        coded = pd.Categorical(values)
-        lookup = np.append(self.levels.get_indexer(coded.categories), len(self.levels))
-        return lookup[coded.codes]
+    @property
+    def width(self) -> int:
+        return len(self.sizes) - 1
+
+    @cached_property
+    def groups(self) -> list[str]:
+        """The name of each group."""
+        levels = self.levels.tolist()
+        names = [_label(levels[i]) if i < len(levels) else "missing" for i in self.own]
+        return names + ["rare levels"] * bool(self.pooled)
 
     def terms(self) -> list[Term]:
         return [
             Term(f"{self.column}: {group}", self.column, f"against {self.groups[0]}", size)
-            for group, size in zip(self.groups[1:], self.sizes[1:], strict=True)
+            for group, size in zip(self.groups[1:], self.sizes[1:].tolist(), strict=True)
         ]
 
-    def encode(self, values: pd.Series) -> Iterable[Array | Mask]:
-        group = self.group_of[self._positions(values)]
-        unknown, n = group < 0, sum(self.sizes)
-        for k in range(1, len(self.groups)):
-            yield np.where(unknown, self.sizes[k] / n, group == k)
+    def encode(self, feature: Feature, out: Array) -> None:
+        """Write the terms into ``out``, of shape (terms, rows)."""
+        group = self._group(feature)
+        out[:] = group == np.arange(1, len(self.sizes))[:, None]
+        if group.min() < 0:
+            out[:, group < 0] = self.sizes[1:, None] / self.sizes.sum()
 
-    def outside(self, values: pd.Series) -> Mask:
-        return self._positions(values) < 0
+    def outside(self, feature: Feature) -> Mask:
+        return (self._group(feature) < 0) & ~feature.gaps
 
-    def guessed(self, values: pd.Series) -> Mask:
-        return self.outside(values) | (values.isna().to_numpy() & (self.gaps < ENOUGH_GAPS))
+    def guessed(self, feature: Feature) -> Mask:
+        return self.outside(feature) | (feature.gaps & (self.gaps < ENOUGH_GAPS))
+
+    def _group(self, feature: Feature) -> NDArray[np.intp]:
+        group_of = self.group_of
+        if feature.levels is not None and feature.levels is not self.levels:  # from another table
+            places = self.levels.get_indexer(feature.levels)
+            group_of = group_of[np.append(np.where(places < 0, len(self.levels), places), -1)]
+        return group_of.take(feature.values)
 
 
 def _label(level: object) -> str:
@@ -178,14 +186,19 @@ class Recipe:
     omitted: frozenset[int] = frozenset()
 
     @classmethod
-    def learn(cls, rows: pd.DataFrame, codes: Collection[str] = ()) -> "Recipe":
-        """The recipe for these rows. ``codes`` names numeric columns that are categories."""
+    def learn(cls, features: Features) -> "Recipe":
+        """The recipe for these rows."""
         return cls(
             tuple(
-                (Category if name in codes or values.dtype == "category" else Measure).learn(values)
-                for name, values in rows.items()
+                Measure.learn(f) if f.levels is None else Category.learn(f, f.levels)
+                for f in features.values()
             )
         )
+
+    @cached_property
+    def width(self) -> int:
+        """The number of terms, which is far quicker to find than their names."""
+        return sum(encoder.width for encoder in self.encoders) - len(self.omitted)
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -204,25 +217,27 @@ class Recipe:
         columns = {term.column for term in self.terms}
         return [encoder for encoder in self.encoders if encoder.column in columns]
 
-    def matrix(self, rows: pd.DataFrame) -> Array:
+    def matrix(self, features: Features) -> Array:
         """The terms of these rows, of shape (rows, terms)."""
-        X = np.empty((len(rows), len(self.terms)), order="F")
+        n = len(next(iter(features.values())).values)
+        terms = np.empty((self.width, n))
         first, filled = 0, 0
         for encoder in self.encoders:
-            span = range(first, first + len(encoder.terms()))
-            first = span.stop
-            if self.omitted.issuperset(span):
-                continue
-            for j, values in zip(span, encoder.encode(rows[encoder.column]), strict=True):
-                if j not in self.omitted:
-                    X[:, filled] = values
-                    filled += 1
-        return X
+            width = encoder.width
+            kept = [j for j in range(width) if first + j not in self.omitted]
+            out = terms[filled : filled + len(kept)]
+            if 0 < len(kept) == width:
+                encoder.encode(features[encoder.column], out)
+            elif kept:
+                encoder.encode(features[encoder.column], whole := np.empty((width, n)))
+                out[:] = whole[kept]
+            first, filled = first + width, filled + len(kept)
+        return terms.T
 
 
 def check_size(n: int, recipe: Recipe) -> None:
     """Refuse a prepared table past the limits before it is built."""
-    p = len(recipe.terms)
+    p = recipe.width
     if n * p > MAX_CELLS or p > MAX_TERMS or min(n, p) > MAX_SHORTER_SIDE:
         raise ValueError(
             f"The prepared table would have {n:,} rows and {p:,} columns (a category takes one for "

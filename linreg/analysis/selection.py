@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from linreg.analysis.features import features_of
 from linreg.analysis.leaks import giveaways
 from linreg.analysis.splits import MIN_BLOCKS, Rows
 from linreg.inputs import Array
@@ -85,7 +86,7 @@ def select(table: Table, request: Request) -> Selection:
             left_out[str(name)] = reason
     features = features[[name for name in candidates if name not in left_out]]
     codes = {name for name in features if name != request.time and _is_code(features[name])}
-    leaks, warnings = giveaways(features, target, codes, insisted)
+    leaks, warnings = giveaways(features_of(features, codes), target, insisted)
     left_out |= leaks
     features = features.drop(columns=list(leaks))
     if features.columns.empty:

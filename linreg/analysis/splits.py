@@ -39,7 +39,7 @@ class Plan:
         return [(train, held) for train, held in self.splits(self.blocks) if len(train) > 1]
 
     def rows(self, blocks: Blocks) -> Rows:
-        return np.flatnonzero(np.isin(self.blocks, blocks)[self.block_of])
+        return np.array([block in blocks for block in self.blocks]).take(self.block_of).nonzero()[0]
 
 
 def thinned(rows: Rows, limit: int) -> Rows:

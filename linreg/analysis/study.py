@@ -11,8 +11,8 @@ from linreg.analysis import comparison as models
 from linreg.analysis.comparison import Comparison, exp
 from linreg.analysis.dependence import Prepared
 from linreg.analysis.extrapolation import Cloud, remarks
+from linreg.analysis.features import Features, Mask, features_of
 from linreg.analysis.intervals import Intervals
-from linreg.analysis.preparation import Mask
 from linreg.analysis.selection import Request, Selection
 from linreg.analysis.splits import Plan, Rows, thinned
 from linreg.estimators.fit import Fit
@@ -53,12 +53,12 @@ class Study:
         """The model whose weights are reported."""
         return models.RIDGE if self.prepared.least_squares is None else models.LEAST_SQUARES
 
-    @property
+    @cached_property
     def fold(self) -> Rows:
         """The fold of each scored row."""
         return self.plan.block_of[self.comparison.rows]
 
-    @property
+    @cached_property
     def actual(self) -> Array:
         """The target of each scored row."""
         return self.selection.target[self.comparison.rows]
@@ -67,7 +67,7 @@ class Study:
     def scores(self) -> pd.DataFrame:
         return models.scores(self.comparison, self.actual, self.fold)
 
-    @property
+    @cached_property
     def is_exact(self) -> bool:
         """Whether the held-out errors are only rounding, in which no pattern means anything."""
         return bool(self.scores.rmse[self.main] <= ROUNDING * self.scores.rmse[models.MEAN])
@@ -77,13 +77,16 @@ class Study:
         own, other = self.scores.rmse[model], self.scores.rmse[rival]
         if own >= 0.98 * other:
             return False
-        squares = {m: (self.actual - self.comparison.predicted[m]) ** 2 for m in (model, rival)}
-        by_fold = pd.DataFrame(squares).groupby(self.fold).mean() ** 0.5
-        gains = (by_fold[rival] - by_fold[model]) / by_fold.sum(axis=1)
+        ours, theirs = (
+            models.rmse_by_fold(self.actual - self.comparison.predicted[name], self.fold)
+            for name in (model, rival)
+        )
+        scored = ours + theirs > 0
+        gains = (theirs - ours)[scored] / (ours + theirs)[scored]
         if own < 0.85 * other:
-            return bool(gains.median() > 0)
+            return bool(np.median(gains) > 0)
         # Three standard errors, since folds share training rows and so agree more than they should.
-        return bool(gains.mean() > 3 * gains.sem())
+        return len(gains) > 1 and bool(gains.mean() > 3 * gains.std(ddof=1) / len(gains) ** 0.5)
 
     @cached_property
     def better(self) -> str | None:
@@ -134,27 +137,28 @@ class Study:
     def predict(self, rows: pd.DataFrame, level: float, name: str | None) -> pd.DataFrame:
         """Predictions with intervals and flags, for typed rows."""
         model, recipe = self.model(name), self.prepared.recipe
-        X = recipe.matrix(rows)
+        features = features_of(rows, self.selection.codes)
+        X = recipe.matrix(features)
         centre = model.fit.predict(X)
         leverage = self.cloud.leverage(X)
         # Beyond the fitted rows the error of the weights grows as it does in chapter 9's formula.
         stretch = np.sqrt(np.maximum((1 + leverage) / (1 + self.cloud.edge), 1))
-        doubt = special.ndtri((1 + level) / 2) * self._unknown_part(rows, model.fit)
+        doubt = special.ndtri((1 + level) / 2) * self._unknown_part(features, len(rows), model.fit)
         below, above = model.intervals.margins(X, centre, level)
         lower = centre - np.hypot(stretch * below, doubt)
         upper = centre + np.hypot(stretch * above, doubt)
         if self.request.log:
             centre, lower, upper = exp(centre) * model.smearing, exp(lower), exp(upper)
-        flags, notes = remarks(rows, recipe.used, leverage > self.cloud.edge)
+        flags, notes = remarks(features, recipe.used, leverage > self.cloud.edge)
         columns = {"prediction": centre, "lower": lower, "upper": upper}
         return pd.DataFrame(columns | {"extrapolation": flags, "note": notes}, rows.index)
 
-    def _unknown_part(self, rows: pd.DataFrame, fit: Fit) -> Array:
+    def _unknown_part(self, features: Features, n: int, fit: Fit) -> Array:
         """For each row, how much the columns that had to be guessed move a fitted value."""
-        recipe, deviation = self.prepared.recipe, np.zeros(len(rows))
+        recipe, deviation = self.prepared.recipe, np.zeros(n)
         owners = np.array([term.column for term in recipe.terms])
         for encoder in recipe.used:
-            if (guessed := encoder.guessed(rows[encoder.column])).any():
+            if (guessed := encoder.guessed(features[encoder.column])).any():
                 own = owners == encoder.column
                 deviation[guessed] += np.std(fit.data.X[:, own] @ fit.coef[own])
         return deviation

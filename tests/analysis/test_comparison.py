@@ -12,6 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler, scale
 from linreg import analyze
 from linreg.analysis import splits
 from linreg.analysis.comparison import LASSO_STEPS, MODELS, RIDGE_PER_ROW, compare
+from linreg.analysis.features import features_of
 from linreg.tables import read_table
 
 
@@ -42,10 +43,11 @@ def lasso_at(step, X, y):
     ("model", "at", "steps"),
     [("ridge", ridge_at, len(RIDGE_PER_ROW)), ("lasso", lasso_at, LASSO_STEPS)],
 )
-def test_a_penalised_model_is_tuned_as_a_plain_nested_loop_would(model, at, steps):
+@pytest.mark.parametrize("n", [45, 210])  # a tall fold is scored from its sums of products
+def test_a_penalised_model_is_tuned_as_a_plain_nested_loop_would(model, at, steps, n):
     rng = np.random.default_rng(3)
-    X = rng.normal(size=(45, 6)) * [1, 10, 100, 1, 1, 1]
-    y, block = X[:, 0] + rng.normal(size=45), np.arange(45) % 3
+    X = rng.normal(size=(n, 6)) * [1, 10, 100, 1, 1, 1]
+    y, block = X[:, 0] + rng.normal(size=n), np.arange(n) % 3
 
     def predict(step, train, held):
         scaler = StandardScaler().fit(X[train])
@@ -57,8 +59,8 @@ def test_a_penalised_model_is_tuned_as_a_plain_nested_loop_would(model, at, step
         return sum(np.sum((y[held] - predict(step, train, held)) ** 2) for train, held in pairs)
 
     expected = predict(min(range(steps), key=inner_error), block != 0, block == 0)
-    plan = splits.Plan(block, False, 45, "")
-    ours = compare(pd.DataFrame(X).add_prefix("x"), y, (), plan, log=False, wide=False)
+    plan = splits.Plan(block, False, n, "")
+    ours = compare(features_of(pd.DataFrame(X).add_prefix("x")), y, plan, log=False, wide=False)
     assert_allclose(ours.predicted[model][block == 0], expected, atol=1e-8)
 
 
@@ -70,7 +72,7 @@ def test_nothing_about_a_folds_other_rows_reaches_a_held_out_prediction(sales, i
     def predictions_for_row_48(table):
         typed = read_table(table).data
         y = np.log(typed.pop("price").to_numpy())
-        result = compare(typed, y, (), plan, log=True, wide=False)
+        result = compare(features_of(typed), y, plan, log=True, wide=False)
         return [result.predicted[model][result.rows == 48].item() for model in MODELS]
 
     changed, last = sales.copy(), 119 if in_time_order else 71
