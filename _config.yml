@@ -32,6 +32,7 @@ sphinx:
     - sphinx-mathjax-offline
   local_extensions:
     booktools.execution: .
+    booktools.folding: .
     booktools.paper: .
     booktools.repository: .
     booktools.solutions: .

@@ -10,18 +10,10 @@ from nbclient import NotebookClient
 
 from booktools import results
 from booktools.execution import CLIENT_OPTIONS
+from booktools.folding import fold
 from booktools.notebooks import evaluate_prose, notebooks
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-
-# What the site calls the code that each tag folds away.
-FOLDED = {
-    "proof": "the code that checks this",
-    "figure": "the code for this figure",
-    "quiz": "the questions and answers as code",
-    "setup": "the imports",
-    "hide-input": "the code",
-}
 
 
 def refresh(path: Path) -> None:
@@ -42,7 +34,7 @@ def refresh(path: Path) -> None:
         prose_kernel.wait_for_ready()
         for position, cell in enumerate(notebook.cells):
             cell.id = f"cell-{position}"
-            cell.metadata = _tag_metadata(cell.metadata.get("tags", []))
+            fold(cell)
             if cell.cell_type == "code":
                 client.execute_cell(cell, position)
             elif numbers := evaluate_prose(cell, prose_kernel):
@@ -51,22 +43,6 @@ def refresh(path: Path) -> None:
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     notebook.nbformat_minor = 5
     nbformat.write(notebook, path)
-
-
-def _tag_metadata(tags: list[str]) -> nbformat.NotebookNode:
-    """From an author's tags, what the site and JupyterLab each need in order to fold a cell."""
-    metadata: dict[str, object] = {"tags": tags} if tags else {}
-    if folded := [FOLDED[tag] for tag in FOLDED if tag in tags]:
-        metadata["jupyter"] = {"source_hidden": True}
-        metadata["tags"] = sorted({*tags, "hide-input"})
-        metadata["mystnb"] = {
-            "code_prompt_show": f"Show {folded[0]}",
-            "code_prompt_hide": f"Hide {folded[0]}",
-        }
-    if "solution" in tags:
-        metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
-        metadata["collapsed"] = True
-    return nbformat.from_dict(metadata)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ class Display(ABC):
         # Only one form is sent, so that a notebook does not store each picture twice.
         if os.environ.get("LINREG_PRINT"):
             return {"text/markdown": self.to_markdown()}
-        return {"text/html": self.to_html()}
+        # JupyterLab shows the first line of a folded output as raw text, so that line is blank.
+        return {"text/html": " \n" + self.to_html()}
 
 
 def escape(text: object) -> str:

@@ -30,7 +30,7 @@ def sound_book(tmp_path_factory):
         new_markdown_cell("# Chapter\n\n$$x = 1$$ (eq-one)\n\nSee {eq}`eq-one`."),
         new_code_cell("price = 6 * 7\nprice"),
         new_markdown_cell("Twice that is {eval}`str(2 * price)`."),
-        new_code_cell(STEP),
+        new_code_cell(STEP, metadata={"tags": ["proof"]}),
         new_code_cell('print("one", end=" ", flush=True)\nprint("line")'),
     ]
     nbformat.write(new_notebook(cells=cells), root / "book/chapter.ipynb")
@@ -64,7 +64,15 @@ def test_a_sound_book_passes_every_gate(book):
     assert list(faults(book)) == []
     for code, log in (nbval(book), run("booktools.build", book)):
         assert code == 0, log
-    assert "one line" in (book / "_build/html/book/chapter.html").read_text(encoding="utf-8")
+    page = (book / "_build/html/book/chapter.html").read_text(encoding="utf-8")
+    assert "one line" in page
+    assert "Show the code that checks this" in page and "# Show" not in page
+
+
+def test_a_folded_cell_keeps_one_label_however_often_it_is_refreshed(book):
+    refresh(book / "book/chapter.ipynb")
+    cell = nbformat.read(book / "book/chapter.ipynb", 4).cells[3]
+    assert cell.source == "# Show the code that checks this\n" + STEP
 
 
 @pytest.mark.parametrize(

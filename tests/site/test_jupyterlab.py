@@ -1,4 +1,4 @@
-"""A chapter and the final quiz in a running JupyterLab, as a reader on Binder meets them."""
+"""The notebooks in a running JupyterLab, as a reader on Binder meets them."""
 
 import json
 import os
@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from booktools.notebooks import ROOT
+from booktools.notebooks import ROOT, notebooks
 from tests.site.pages import DESKTOP, PATIENCE_MS, Visit, probe
 from tests.site.widgets import answer, check_sliders_by_keyboard, expect_score
 
@@ -78,6 +78,16 @@ def run_all(page):
     expect(page.locator(".jp-CodeCell .jp-OutputArea-output")).to_have_count(0)
     assert page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+
+@pytest.mark.parametrize("path", [path.relative_to(ROOT).as_posix() for path in notebooks()])
+def test_a_notebook_shows_no_raw_markup_before_it_is_run(reader, lab, path):
+    notebook = open_notebook(reader, lab, path)
+    expect(notebook.locator("h1")).to_be_visible()
+    expect(notebook.locator(".jp-OutputArea .math:not(:has(mjx-container))")).to_have_count(0)
+    assert probe(reader.page, "brokenMathematics", ".jp-Notebook") == []
+    assert probe(reader.page, "rawMarkup", ".jp-Notebook") == []
+    reader.page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
 
 
 def test_a_chapter_reads_properly_and_runs(reader, lab):
