@@ -28,9 +28,8 @@ or so between runs, and by more between processors.
 
 The targets are a speed-up of {TARGET_RATIO:g}× on every job and a geometric mean of
 {TARGET_MEAN:g}×, at equal or better accuracy. A job below the first is marked **(miss)**.
-An error that is
-larger than the peer's, and larger than {ROUNDING:g}, is marked **(worse)**. Each section says what
-its error measures.
+An error that is larger than the peer's, and larger than {ROUNDING:g}, is marked **(worse)**. Each
+section says what its error measures.
 
 MB is the most memory that one call holds beyond its input, as `tracemalloc` sees it. That counts
 NumPy's arrays but not what compiled code allocates for itself. A `linreg` fit keeps one copy of X,
