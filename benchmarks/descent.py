@@ -1,8 +1,9 @@
 """Gradient descent on raw data, beside the default ``SGDRegressor`` on standardised data.
 
 The peer's time leaves out the standardising; ours includes it. The error is how far the MSE is
-above the least possible, as a share of it. With batches, ``gradient_descent`` stops at 1%, so on
-easy problems the peer can end nearer. On hard ones the peer stops early, far from the least MSE.
+above the least possible, as a share of it. On hard problems the peer stops early, far from the
+least MSE, while ``gradient_descent`` goes on until it can guarantee its answer. Much of our time on
+small tables goes into forming XᵀX and finding its extreme eigenvalues, which that guarantee needs.
 """
 
 from collections.abc import Iterator

@@ -84,8 +84,8 @@ def mini_batch(
 
     Rows are drawn with replacement. ``step`` is a number, or a function of t = 0, 1, 2, ...
 
-    >>> path = first(mini_batch([1, 2, 3], [2, 4, 6], step=0.1, batch_size=2), 50)
-    >>> path[-1].round(6)
+    >>> run = mini_batch([1, 2, 3], [2, 4, 6], step=0.1, batch_size=2)
+    >>> first(run, 50)[-1].round(6)
     array([2.])
     """
     X, y, w = problem(X, y, start)
@@ -101,7 +101,8 @@ def mini_batch(
 def stochastic(X: Any, y: Any, step: Step, start: Any = None, seed: int = 0) -> Iterator[Array]:
     """w ← w − 2η xᵢ(xᵢᵀw − yᵢ) for one random row i: :func:`mini_batch` with batches of one.
 
-    >>> first(stochastic([1, 2, 3], [2, 4, 6], step=0.1), 50)[-1].round(6)
+    >>> run = stochastic([1, 2, 3], [2, 4, 6], step=0.1)
+    >>> first(run, 50)[-1].round(6)
     array([2.])
     """
     return mini_batch(X, y, step, 1, start, seed)

@@ -37,7 +37,9 @@ def stochastic_step_limit(X: Any) -> float:
 
 
 def noise_floor(X: Any, y: Any, step: float, batch_size: int = 1) -> float:
-    """ηℓ² RSS(ŵ) / ((1 − ηℓ²) μ_min · size), a bound on E‖w − ŵ‖² in the long run.
+    r"""A bound on E‖w − ŵ‖² in the long run, for batches of m rows.
+
+    .. math:: \frac{\eta\ell^2\,\mathrm{RSS}(\hat{\mathbf w})}{(1 - \eta\ell^2)\,\mu_{\min}\,m}
 
     >>> round(noise_floor([1, 1], [0, 2], step=0.2), 12)
     0.25
@@ -55,9 +57,9 @@ def distance_bound(
     batch_size: int = 1,
     start: Any = None,
 ) -> Array:
-    """qᵗ‖w₀ − ŵ‖² + (1 − qᵗ) · floor, which bounds E‖wₜ − ŵ‖², for t = 0, ..., ``steps``.
+    r"""qᵗ‖w₀ − ŵ‖² + (1 − qᵗ) · floor, which bounds E‖wₜ − ŵ‖², for t = 0, ..., ``steps``.
 
-    Here q = 1 − 4η(1 − ηℓ²)μ_min/n, and the floor is :func:`noise_floor`.
+    Here :math:`q = 1 - 4\eta(1 - \eta\ell^2)\mu_{\min}/n`, and the floor is :func:`noise_floor`.
 
     >>> distance_bound([1, 1], [0, 2], step=0.2, steps=2).round(4)
     array([1.    , 0.52  , 0.3472])

@@ -1,6 +1,7 @@
-"""What chapter 7 proves about descent on L = RSS, as functions of the design matrix.
+r"""What chapter 7 proves about descent on L = RSS, as functions of the design matrix.
 
-Throughout, ``X`` has shape (n, d), and μ_min and μ_max are the extreme eigenvalues of G = XᵀX.
+Throughout, ``X`` has shape (n, d), and :math:`\mu_{\min}` and :math:`\mu_{\max}` are the extreme
+eigenvalues of G = XᵀX.
 """
 
 import math
@@ -13,7 +14,7 @@ from linreg.inputs import Array, check_count, check_number
 
 
 def eigenvalues(X: Any) -> Array:
-    """μ_min, ..., μ_max: the eigenvalues of G = XᵀX in increasing order, of shape (d,).
+    r""":math:`\mu_{\min}, \dots, \mu_{\max}`: the d eigenvalues of G = XᵀX, in increasing order.
 
     Those that rounding cannot tell from zero are returned as zero.
 
@@ -26,7 +27,7 @@ def eigenvalues(X: Any) -> Array:
 
 
 def step_limit(X: Any) -> float:
-    """1/μ_max. Descent converges from every start exactly when the step is below this.
+    r""":math:`1/\mu_{\max}`. Descent converges from every start just when the step is below this.
 
     >>> step_limit([[1, 0], [0, 2]])
     0.25
@@ -35,7 +36,7 @@ def step_limit(X: Any) -> float:
 
 
 def condition_number(X: Any) -> float:
-    """κ = μ_max/μ_min, the condition number of G. It is infinite without full column rank.
+    r""":math:`\kappa = \mu_{\max}/\mu_{\min}`, the condition number of G; infinite if singular.
 
     >>> condition_number([[1, 0], [0, 2]])
     4.0
@@ -45,11 +46,20 @@ def condition_number(X: Any) -> float:
 
 
 def rate(X: Any, step: float) -> float:
-    """ρ = max(abs(1 − 2ημ_min), abs(1 − 2ημ_max)), the worst factor on the error in one step.
+    r""":math:`\rho = \max_j |1 - 2\eta\mu_j|`, the worst factor on the error in one step.
 
-    The error is the distance to :func:`limit`. Here and in the functions that follow, μ_min is the
-    smallest eigenvalue that is not zero, since descent never moves along the null space.
+    The error is the distance to :func:`limit`. Here and in the functions that follow, only the
+    eigenvalues that are not zero count, since descent never moves along the null space.
 
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        The design matrix.
+    step : float
+        The step :math:`\eta`.
+
+    Examples
+    --------
     >>> round(rate([[1, 0], [0, 2]], step=6 / 25), 12)
     0.92
     """
@@ -58,7 +68,7 @@ def rate(X: Any, step: float) -> float:
 
 
 def best_step(X: Any) -> float:
-    """1/(μ_max + μ_min), the step with the least rate, which is (κ − 1)/(κ + 1).
+    r""":math:`1/(\mu_{\max} + \mu_{\min})`, the step with the least rate, (κ − 1)/(κ + 1).
 
     >>> best_step([[1, 0], [0, 2]])
     0.2
@@ -125,7 +135,9 @@ class Momentum(NamedTuple):
 
 
 def best_momentum(X: Any) -> Momentum:
-    """η = 2/(√μ_max + √μ_min)² and β = ρ², which give the rate ρ = (√κ − 1)/(√κ + 1).
+    r""":math:`\eta = 2/(\sqrt{\mu_{\max}} + \sqrt{\mu_{\min}})^2` and :math:`\beta = \rho^2`.
+
+    They give the rate :math:`\rho = (\sqrt\kappa - 1)/(\sqrt\kappa + 1)`.
 
     >>> best_momentum([[1, 0], [0, 3]])
     Momentum(step=0.125, beta=0.25, rate=0.5)

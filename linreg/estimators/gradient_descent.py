@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from linreg.descent.rounds import Bowl, rounds, steps_in_a_round
+from linreg.descent.bowl import Bowl, Place
+from linreg.descent.rounds import rounds, steps_in_a_round
 from linreg.estimators.fit import Fit
-from linreg.inputs import Array, check_count, check_flag, check_number, listed, read_data
+from linreg.inputs import Array, Data, check_count, check_flag, check_number, listed, read_data
 from linreg.progress import progress
+from linreg.solvers.gram import Gram
+from linreg.solvers.moments import Moments
+from linreg.solvers.problem import Problem
 
 MOST_FEATURES = 10_000
 MOST_STEPS = 10**9
@@ -19,11 +23,14 @@ LARGEST_CONDITION = 1e10
 ROUNDING = 1e-14
 # Batch descent stops this near to the optimum, so that small weights get their six digits too.
 WEIGHT_TOLERANCE = 1e-14
-# Stochastic descent stops within this share of the least MSE, or below this share of Var(y).
+# Stochastic descent stops within this share of the least MSE over n, which puts each weight within
+# a tenth of its standard error; or else below the second share of Var(y).
 MSE_TOLERANCE, VARIANCE_TOLERANCE = 0.009, 9e-7
+# Running updates of the gradient and the MSE may drift by this much, for each unit of κ.
+DRIFT = 1e-14
 # Standardised data start at an MSE of at most 1.
 DIVERGED_MSE = 1e8
-QUICK_ROUNDS = 20
+QUICK_ROUNDS = 100
 
 
 class NotConverged(ValueError):
@@ -81,9 +88,10 @@ def gradient_descent(
     -------
     DescentFit
         The fit, in the data's units. Batch descent agrees with :func:`ols` to six digits or more,
-        except in a weight so small that rounding hides it. With batches the promise is about the
-        cost alone: the MSE is within 1% of the least possible, or below a millionth of the
-        variance of y.
+        except in a weight so small that rounding hides it. With batches, the MSE exceeds the
+        least possible by under 1%/n, which puts every weight within a tenth of its standard error
+        of the least-squares one. A nearly exact fit may stop sooner, once the MSE is below a
+        millionth of the variance of y.
 
     Raises
     ------
@@ -102,9 +110,9 @@ def gradient_descent(
     them), with the step and the multiples chosen afresh to lower the cost most, so the cost never
     rises. With the full gradient this is the method of conjugate gradients.
 
-    *Variance reduction.* With batches, the net move of a round of at least four stochastic steps
+    *Variance reduction.* With batches, the net move of a round of at least three steps
     takes the place of :math:`-\nabla`. Each of them uses the full gradient at the start of the
-    round, and its batch's estimate of the change since then (SVRG).
+    round, and each after the first adds a batch's estimate of the change since then (SVRG).
 
     :math:`\mathbf G` is formed once, at a cost of :math:`O(np^2)` and for at most 10,000 features.
     It keeps the full gradient up to date, and its extreme eigenvalues give a safe step and a
@@ -112,7 +120,8 @@ def gradient_descent(
 
     Examples
     --------
-    >>> fit = gradient_descent([1000, 1500, 2000, 2500], [150, 200, 250, 300])
+    >>> area, price = [1000, 1500, 2000, 2500], [150, 200, 250, 300]
+    >>> fit = gradient_descent(area, price)
     >>> fit.params.round(6)
     array([50. ,  0.1])
     """
@@ -132,17 +141,17 @@ def gradient_descent(
             "no single lowest point. Use min_norm or ridge."
         )
 
-    Z, means, scales = _standardise(data.X, intercept)
-    response, (y_mean,), (y_scale,) = _standardise(data.y[:, None], intercept)
-    bowl = _survey(Z, response[:, 0], ROUNDING * means / scales, data.names)
-    w, steps = _descend(bowl, batch_size, step, seed, max_steps)
+    problem = Moments.of(data.X, data.y).problem(intercept=intercept, standardize=True)
+    y_scale = (problem.gram.total / n) ** 0.5 or 1.0
+    bowl, start = _survey(data, problem, y_scale, intercept)
+    w, steps = _descend(bowl, start, batch_size, step, seed, max_steps)
 
-    coef = w * y_scale / scales
+    coef = w * y_scale / problem.scale
     kind = {None: "Batch", 1: "Stochastic"}.get(batch_size, "Mini-batch")
     return DescentFit(
         data=data,
         coef=coef,
-        intercept=y_mean - means @ coef,
+        intercept=problem.y_mean - problem.x_mean.dot(coef),
         has_intercept=intercept,
         method=f"{kind} gradient descent",
         steps=steps,
@@ -150,31 +159,26 @@ def gradient_descent(
     )
 
 
-def _standardise(columns: Array, centre: bool) -> tuple[Array, Array, Array]:
-    """Columns with mean square 1 (or all 0), and the means and scales that were taken out."""
-    n, p = columns.shape
-    # Taking off the first row first keeps a large offset from spoiling the mean.
-    means = columns[0] if centre else np.zeros(p)
-    Z = np.subtract(columns, means, order="C")  # batches are drawn by row
-    if centre:
-        rest = np.ones(n) @ Z / n
-        Z -= rest
-        means = means + rest
-    scales = np.sqrt(np.einsum("ij,ij->j", Z, Z) / n)
-    scales[scales == 0] = 1
-    Z /= scales
-    return Z, means, scales
-
-
-def _survey(Z: Array, y: Array, blur: Array, names: tuple[str, ...]) -> Bowl:
-    """Measure the bowl, and refuse one with a flat direction. ``blur`` is each column's noise."""
-    hessian = Z.T @ Z * (2 / len(Z))
+def _survey(data: Data, problem: Problem, y_scale: float, centred: bool) -> tuple[Bowl, Place]:
+    """The bowl and the start w = 0, from the standardised sums of products."""
+    gram, means, scales, n = problem.gram, problem.x_mean, np.asarray(problem.scale), len(data.y)
+    assert isinstance(gram, Gram)
+    hessian = 2 / n * gram.matrix
     # Curvature that rounding in the data could account for does not count.
-    certain = hessian - np.diag(2 * np.minimum(np.abs(blur), 1) ** 2)
-    flattest, steepest = np.linalg.eigvalsh(certain)[[0, -1]].tolist()
+    blur = np.minimum(np.abs(ROUNDING * means / scales), 1)
+    flattest, steepest = _curvatures(hessian - np.diag(2 * blur**2), data.names)
+    y = (data.y - problem.y_mean) / y_scale
+    bowl = Bowl(data.X, means, scales, y, centred, hessian, flattest, steepest)
+    return bowl, (np.zeros(len(means)), -2 / n / y_scale * gram.moment, float(gram.total > 0))
+
+
+def _curvatures(certain: Array, names: tuple[str, ...]) -> tuple[float, float]:
+    """The least and greatest eigenvalue of a Hessian. One with a flat direction is refused."""
+    curvatures = np.linalg.eigvalsh(certain)
+    flattest, steepest = float(curvatures[0]), float(curvatures[-1])
     too_flat = max(steepest, 2) / LARGEST_CONDITION  # a column by itself has curvature 2
     if flattest > too_flat:
-        return Bowl(Z, y, hessian, flattest, steepest)
+        return flattest, steepest
 
     if (alone := certain.diagonal()).min() <= too_flat:
         name = names[alone.argmin()]
@@ -191,37 +195,43 @@ def _survey(Z: Array, y: Array, blur: Array, names: tuple[str, ...]) -> Bowl:
 
 
 def _descend(
-    bowl: Bowl, batch_size: int | None, step: float | None, seed: int, max_steps: int
+    bowl: Bowl, start: Place, batch_size: int | None, step: float | None, seed: int, max_steps: int
 ) -> tuple[Array, int]:
     """The weights for the standardised data, and the number of steps that it took to find them."""
-    negligible = VARIANCE_TOLERANCE * float(bowl.y.var())
-
-    def arrived(w: Array, gradient: Array, mse: float) -> bool:
-        # The bowl curves by at least `flattest`, so the gradient bounds what is left to gain.
-        slope_squared = float(gradient @ gradient)
-        excess = slope_squared / (2 * bowl.flattest)
-        if batch_size and (excess <= MSE_TOLERANCE * (mse - excess) or mse <= negligible):
-            return True
-        return slope_squared <= (WEIGHT_TOLERANCE * bowl.flattest) ** 2 * (1 + float(w @ w))
-
+    share = MSE_TOLERANCE / len(bowl.y)
+    negligible = VARIANCE_TOLERANCE * (1.0 if bowl.centred else float(bowl.y.var()))
     stride = steps_in_a_round(batch_size)
-    budget = _counted(max_steps // stride)
-    w, taken = np.zeros(len(bowl.hessian)), 0
-    # Running updates gather rounding error, so a second leg starts from the rows themselves.
+    budget, taken = _counted(max_steps // stride), 0
+
+    def walk(start: Place, tolerance: float, seed: int) -> Place:
+        nonlocal taken
+        w, gradient, mse = start
+        places = rounds(bowl, start, batch_size, step, seed)
+        while True:
+            # The bowl curves by at least `flattest`, so the gradient bounds what is left to gain.
+            slope_squared = float(gradient.dot(gradient))
+            excess = slope_squared / (2 * bowl.flattest)
+            if batch_size and (excess <= share * (mse - excess) or mse <= negligible):
+                return w, gradient, mse
+            if slope_squared <= (tolerance * bowl.flattest) ** 2 * (1 + float(w.dot(w))):
+                return w, gradient, mse
+            if not next(budget, 0):
+                raise NotConverged(_out_of_steps(bowl, max_steps, step))
+            w, gradient, mse = next(places)
+            taken += stride
+            if not abs(mse) < DIVERGED_MSE:
+                raise NotConverged(
+                    f"Descent diverged within {taken:,} steps, because the step is too large. "
+                    f"Leave step out, or use step={bowl.safe_step(batch_size):.2g} or less."
+                )
+
+    # Where the running updates may have drifted, a second leg starts from the rows themselves.
+    drift = DRIFT * bowl.steepest / bowl.flattest
+    drifts = not batch_size and drift > 100 * WEIGHT_TOLERANCE
     with np.errstate(over="ignore", invalid="ignore"):
-        for leg in range(2):
-            states = rounds(bowl, w, batch_size, step, seed + leg)
-            w, gradient, mse = next(states)
-            while not arrived(w, gradient, mse):
-                if not next(budget, 0):
-                    raise NotConverged(_out_of_steps(bowl, max_steps, step))
-                w, gradient, mse = next(states)
-                taken += stride
-                if not abs(mse) < DIVERGED_MSE:
-                    raise NotConverged(
-                        f"Descent diverged within {taken:,} steps, because the step is too large. "
-                        f"Leave step out, or use step={bowl.safe_step(batch_size):.2g} or less."
-                    )
+        w, _, mse = walk(start, drift if drifts else WEIGHT_TOLERANCE, seed)
+        if drifts or (batch_size and drift > mse / 100):
+            w, _, _ = walk(bowl.measure(w), WEIGHT_TOLERANCE, seed + 1)
     return w, taken
 
 

@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import islice
 
 import numpy as np
@@ -7,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg import datasets, descent, exact, gradient_descent, ols, progress
-from linreg.descent.rounds import Bowl, rounds
+from linreg.descent.bowl import SMALL, Bowl
+from linreg.descent.rounds import rounds
 from linreg.estimators.gradient_descent import NotConverged
 
 SIZES = [None, 1, 2, 32, 256]
@@ -28,6 +30,8 @@ def assert_keeps_its_promise(X, y, batch_size, intercept=True, seed=0):
     if batch_size is None:
         np.testing.assert_allclose(fit.params, best.params, rtol=5e-7)
     assert fit.mse <= max(1.01 * best.mse, 1e-6 * np.var(y))
+    if fit.mse > 1e-6 * np.var(y):
+        assert np.all(np.abs(fit.params - best.params) <= 0.1 * best.stderr)
 
 
 @given(
@@ -63,6 +67,19 @@ def test_without_an_intercept(batch_size):
     assert_keeps_its_promise(*awkward(1, condition=10), batch_size, intercept=False)
 
 
+@pytest.mark.parametrize("batch_size", [None, 1, 256])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_large_table_is_copied_only_once(batch_size, order):
+    X, y = awkward(8, n=SMALL, p=24, condition=1e8)
+    X = np.asarray(X, order=order)
+    assert_keeps_its_promise(X, y, batch_size)
+    tracemalloc.start()
+    gradient_descent(X, y, batch_size=batch_size)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.35 * X.nbytes
+
+
 def test_six_digits_at_the_edge_of_what_is_accepted():
     rng = np.random.default_rng(2)
     X = rng.normal(size=(40, 3))
@@ -88,21 +105,25 @@ def bowl():
     rng = np.random.default_rng(4)
     Z, y = rng.normal(size=(50, 8)), rng.normal(size=50)
     hessian = 2 * Z.T @ Z / 50
-    return Bowl(Z, y, hessian, *np.linalg.eigvalsh(hessian)[[0, -1]])
+    return Bowl(
+        Z, np.zeros(8), np.ones(8), y, False, hessian, *np.linalg.eigvalsh(hessian)[[0, -1]]
+    )
 
 
 @pytest.mark.parametrize("batch_size", [None, 1, 8])
 def test_rounds_report_the_true_cost_and_never_raise_it(bowl, batch_size):
-    states = list(islice(rounds(bowl, np.ones(8), batch_size, None, 0), 6))
+    start = bowl.measure(np.ones(8))
+    states = [start, *islice(rounds(bowl, start, batch_size, None, 0), 5)]
     for w, gradient, mse in states:
-        assert mse == pytest.approx(descent.rss(bowl.Z, bowl.y, w) / 50)
-        np.testing.assert_allclose(gradient, descent.gradient(bowl.Z, bowl.y, w) / 50, atol=1e-12)
+        assert mse == pytest.approx(descent.rss(bowl.X, bowl.y, w) / 50)
+        np.testing.assert_allclose(gradient, descent.gradient(bowl.X, bowl.y, w) / 50, atol=1e-12)
     assert np.all(np.diff([mse for *_, mse in states]) < 0)
 
 
 def test_a_given_step_is_the_plain_descent_of_the_book(bowl):
-    path = [w for w, *_ in islice(rounds(bowl, np.zeros(8), None, 0.1, 0), 6)]
-    np.testing.assert_allclose(path, descent.first(descent.batch(bowl.Z, bowl.y, 0.1 / 50), 5))
+    start = bowl.measure(np.zeros(8))
+    path = [w for w, *_ in [start, *islice(rounds(bowl, start, None, 0.1, 0), 5)]]
+    np.testing.assert_allclose(path, descent.first(descent.batch(bowl.X, bowl.y, 0.1 / 50), 5))
 
 
 @pytest.mark.parametrize("batch_size", [None, 1, 32])
