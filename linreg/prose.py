@@ -163,7 +163,8 @@ def table(
 
     Examples
     --------
-    >>> table({"price": [285, 350], "share": [0.5, 0.25]}, {"share": pct}).rows
+    >>> columns = {"price": [285, 350], "share": [0.5, 0.25]}
+    >>> table(columns, {"share": pct}).rows
     (('285', '50%'), ('350', '25%'))
     """
     import pandas as pd

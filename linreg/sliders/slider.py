@@ -22,7 +22,8 @@ class Slider:
 
     Examples
     --------
-    >>> slider = Slider("slope $w$", [0.1, 0.2, 0.3], start=0.2, format="{:.2f}")
+    >>> slopes = [0.1, 0.2, 0.3]
+    >>> slider = Slider("slope $w$", slopes, start=0.2, format="{:.2f}")
     >>> slider.texts, slider.start_index
     (['0.10', '0.20', '0.30'], 1)
     """

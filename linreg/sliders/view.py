@@ -127,7 +127,8 @@ def show(
     >>> def tilt(slope):
     ...     plots.line(ax, 0, slope)
     ...     return {"height at 1": f"{slope:.1f}"}
-    >>> show(tilt, fig, slope=Slider("slope", [1, 2, 3]), alt="A line.", caption="Tilt it.")
+    >>> slope = Slider("slope", [1, 2, 3])
+    >>> show(tilt, fig, slope=slope, alt="A line.", caption="Tilt it.")
     <MovingPicture of 3 frames: A line.>
     """
     if not 1 <= len(sliders) <= 2 or not all(isinstance(s, Slider) for s in sliders.values()):
