@@ -137,15 +137,22 @@ def read_only(array: Array) -> Array:
     return array
 
 
+def all_finite(array: Array) -> bool:
+    """Whether there is no NaN and no infinity. On a short array, counting beats ``.all()``."""
+    return np.count_nonzero(np.isfinite(array)) == array.size
+
+
 def _read_vector(source: Any, what: str, n: int | None, index: Any) -> tuple[Array, str]:
     values, names = to_doubles(source, what)
     if values.ndim == 2 and values.shape[1] != 1:
         raise ValueError(f"{what} must be a single column, but has shape {values.shape}.")
     if n is not None and values.size != n:
         raise ValueError(f"X has {n} rows but {what} has {values.size}.")
-    rows = range(values.size) if index is None else index
-    _check_values(values.reshape(-1, 1), what, names, rows)
-    return values.reshape(-1), names[0] if names else what
+    vector = values.ravel()
+    if not SMALLEST**2 <= np.vdot(vector, vector) <= LARGEST**2:  # a fault, or all zeros
+        rows = range(len(vector)) if index is None else index
+        _check_values(vector[:, None], what, names, rows)
+    return vector, names[0] if names else what
 
 
 def _check_values(
@@ -155,14 +162,16 @@ def _check_values(
     rows: Sequence[Any],
     small_is_fault: bool = True,
 ) -> None:
-    # One pass finds every fault: a NaN, an infinity or an absurd unit spoils its column's sum.
+    # A NaN, an infinity or an absurd unit spoils a sum of squares. One sum over the whole table
+    # usually settles it, as no column is shorter than its first entry.
     low, high = SMALLEST**2 if small_is_fault else 0.0, LARGEST**2
-    if not small_is_fault or values.shape[1] == 1:
-        flat = values.ravel("K")
-        if low <= np.vdot(flat, flat) <= high:  # quicker, where one sum will do
-            return
-    for j, square in enumerate(np.einsum("ij,ij->j", values, values).tolist()):
-        if low <= square <= high or not values[:, j].any():
+    flat = values.ravel("K")
+    first_row = values[0].tolist() if small_is_fault and len(values) else []
+    if np.vdot(flat, flat) <= high and min(map(abs, first_row), default=inf) >= SMALLEST:
+        return
+    squares = np.einsum("ij,ij->j", values, values)
+    for j in np.flatnonzero(~((low <= squares) & (squares <= high))).tolist():
+        if not values[:, j].any():
             continue
         i = int(np.abs(values[:, j]).argmax())  # the first NaN, if there is one
         where = f"row {rows[i]}" + (f", column {names[j]!r}" if names else "")

@@ -14,7 +14,8 @@ from linreg.display import Display, escape
 from linreg.estimators.least_squares import LeastSquaresFit
 from linreg.estimators.polynomial import PolynomialFit
 from linreg.inputs import Array, read_only
-from linreg.linalg.design import factorise, row_norms
+from linreg.linalg.blocks import row_norms
+from linreg.linalg.design import factorise
 
 
 def diagnose(fit: LeastSquaresFit, *, rows: Sequence[Any] | None = None) -> "Diagnosis":
@@ -212,5 +213,5 @@ def _vif_of_powers(fit: PolynomialFit) -> Array:
     X, weights = fit.data.X, fit.data.weights
     centred = X - np.average(X, axis=0, weights=weights) if fit.has_intercept else X
     spreads = row_norms(centred.T if weights is None else centred.T * np.sqrt(weights))
-    root = fit._powers.expansion() @ fit.design.root
+    root = fit._basis.expansion() @ fit.design.root
     return row_norms(spreads[:, None] * root[fit.has_intercept :]) ** 2

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from linreg.inputs import Array, check_count
+from linreg.linalg.blocks import Blocks, gram
 from linreg.linalg.design import Design
 
 
@@ -20,36 +21,31 @@ class Sandwich:
     name: str
     filling: Array  # (d, d)
     df: int
+    lone_rows: list[Array]  # the rows of Q with leverage 1, whose noise nothing can estimate
 
 
 def hc3(design: Design, e: Array) -> Sandwich:
     """S = Σ qᵢqᵢᵀ eᵢ²/(1 − hᵢ)², over the rows that have a leave-one-out residual."""
-    h = design.leverage
-    left_out = np.divide(e, 1 - h, out=np.zeros_like(e), where=h < 1)
-    filling = np.zeros((design.rank, design.rank))
-    for rows, Q in design.orthonormal_blocks():
-        Q *= left_out[rows, None]
-        filling += Q.T @ Q
-    return Sandwich("HC3", filling, len(e) - design.rank)
+    lone_rows: list[Array] = []
+    filling = gram(_scores(design, e, lone_rows, leave_out=True))
+    return Sandwich("HC3", filling, len(e) - design.rank, lone_rows)
 
 
 def newey_west(design: Design, e: Array, lags: int | None) -> Sandwich:
     """S = Σᵢⱼ (1 − |i − j|/(L + 1))₊ eᵢeⱼ qᵢqⱼᵀ, for L lags.
 
     Rows i and j share L + 1 − |i − j| windows of L + 1 rows. So S is the Gram matrix of the
-    window sums over L + 1, which costs the same for any L and is plainly semidefinite.
+    window sums over L + 1, which costs little more for a large L and is plainly semidefinite.
     """
     n = len(e)
     if lags is None:
         lags = min(int(4 * (n / 100) ** (2 / 9)), n - 1)
     lags = check_count(lags, "lags", 0, n - 1)
-    running = np.zeros((n + 2 * lags + 1, design.rank), order="F")
-    for rows, Q in design.orthonormal_blocks():
-        running[lags + 1 : lags + 1 + n][rows] = Q * e[rows, None]
-    running.cumsum(axis=0, out=running)
-    windows = running[lags + 1 :] - running[: n + lags]
+    lone_rows: list[Array] = []
+    scores = _scores(design, e, lone_rows, at_least=lags)
+    filling = gram(_window_sums(scores, lags + 1, n, design.rank)) / (lags + 1)
     name = f"Newey–West, {lags} lag{'s' * (lags != 1)}"
-    return Sandwich(name, windows.T @ windows / (lags + 1), n - design.rank)
+    return Sandwich(name, filling, n - design.rank, lone_rows)
 
 
 def clustered(design: Design, e: Array, groups: Any) -> Sandwich:
@@ -67,7 +63,40 @@ def clustered(design: Design, e: Array, groups: Any) -> Sandwich:
     if m < 2:
         raise ValueError("Clustered standard errors need at least two groups.")
     sums = np.zeros((m, design.rank))
-    for rows, Q in design.orthonormal_blocks():
-        np.add.at(sums, group[rows], Q * e[rows, None])
+    lone_rows: list[Array] = []
+    for rows, scores in _scores(design, e, lone_rows):
+        np.add.at(sums, group[rows], scores)
     correction = m / (m - 1) * (n - 1) / (n - design.rank)
-    return Sandwich(f"clustered, {m} groups", correction * (sums.T @ sums), m - 1)
+    return Sandwich(f"clustered, {m} groups", correction * (sums.T @ sums), m - 1, lone_rows)
+
+
+def _scores(
+    design: Design, e: Array, lone_rows: list[Array], leave_out: bool = False, at_least: int = 0
+) -> Blocks:
+    """The rows qᵢeᵢ, or qᵢeᵢ/(1 − hᵢ). Those of Q with leverage 1 are added to ``lone_rows``."""
+    for rows, Q in design.orthonormal_blocks(at_least):
+        h = design.leverage_of(Q)
+        if h[h.argmax()] == 1:
+            lone_rows.extend(Q[h == 1])
+            Q[h == 1] = h[h == 1] = 0.0
+        Q *= (e[rows] / (1 - h) if leave_out else e[rows])[:, None]
+        yield rows, Q
+
+
+def _window_sums(blocks: Blocks, width: int, n: int, d: int) -> Blocks:
+    """The sum of every run of ``width`` rows, with the runs that overhang either end."""
+    earlier = zeros = np.zeros((width - 1, d), order="F")
+    for rows, block in blocks:
+        padded = np.concatenate([earlier, block, zeros] if rows.stop >= n else [earlier, block])
+        yield rows, _sliding_sums(padded, width)
+        earlier = padded[len(block) :]
+
+
+def _sliding_sums(A: Array, width: int) -> Array:
+    """The sum of every run of ``width`` rows of A, from pairs of runs that are half as long."""
+    if width == 1:
+        return A
+    half = width // 2
+    shorter = _sliding_sums(A, half)
+    sums = shorter[:-half] + shorter[half:]
+    return sums[:-1] + A[width - 1 :] if width % 2 else sums

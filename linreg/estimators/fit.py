@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from linreg.estimators.summary import Summarised, Summary, format_number, format_r_squared
-from linreg.inputs import Array, Data, read_new_rows, read_only
-from linreg.linalg.design import sum_of_squares
+from linreg.inputs import Array, Data, all_finite, read_new_rows, read_only
+from linreg.linalg.blocks import sum_of_squares, weighted_mean
 
 # A term this much smaller than y is rounding error, and is displayed as 0.
 ROUNDING = 1e-14
@@ -52,7 +52,7 @@ class Fit(Summarised):
     def __post_init__(self) -> None:
         object.__setattr__(self, "coef", read_only(np.array(self.coef, dtype=np.float64)))
         object.__setattr__(self, "intercept", float(self.intercept))
-        if not (isfinite(self.intercept) and np.isfinite(self.coef).all()):
+        if not (isfinite(self.intercept) and all_finite(self.coef)):
             raise ValueError("The weights overflow in these units. Rescale X or y.")
 
     @property
@@ -96,7 +96,7 @@ class Fit(Summarised):
     def tss(self) -> float:
         r""":math:`\sum_i (y_i - \bar y)^2`, weighted like ``rss``."""
         shifted = self.data.y - self.data.y[0]  # exactly 0 for a constant y
-        return self._sum_of_squares(shifted - np.average(shifted, weights=self.data.weights))
+        return self._sum_of_squares(shifted - weighted_mean(shifted, self.data.weights))
 
     @property
     def mse(self) -> float:
@@ -110,6 +110,7 @@ class Fit(Summarised):
             raise ValueError(f"R² is undefined: {self.data.target} is constant, so TSS is 0.")
         return 1 - self.rss / self.tss
 
+    @np.errstate(over="ignore", invalid="ignore")  # an overflow is reported below
     def predict(self, X: Any) -> Array:
         r"""The predictions :math:`b + \mathbf{Xw}` for new rows; shape (m,).
 
@@ -117,9 +118,8 @@ class Fit(Summarised):
         """
         # A NaN or an infinity spoils its row's prediction, so there is no need to look for one
         # first, unless its weight is 0: a matrix product is free to skip that column.
-        with np.errstate(over="ignore", invalid="ignore"):
-            predictions = self._evaluate(self._read_rows(X, finite=self._has_zero_weight))
-        if not np.isfinite(predictions).all():
+        predictions = self._evaluate(self._read_rows(X, finite=self._has_zero_weight))
+        if not all_finite(predictions):
             self._read_rows(X)  # names the cell, if one is to blame
             row = int(np.isfinite(predictions).argmin())
             raise ValueError(f"The prediction for row {row} overflows.")
@@ -138,7 +138,7 @@ class Fit(Summarised):
         return read_new_rows(X, self._input_names, self.data.named, finite)
 
     def _evaluate(self, X: Array) -> Array:
-        predictions = X @ self.coef
+        predictions = X.dot(self.coef)
         predictions += self.intercept
         return predictions
 

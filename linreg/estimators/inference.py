@@ -3,6 +3,7 @@
 Nothing here is computed until it is asked for.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,11 +17,12 @@ from linreg.estimators import covariance
 from linreg.estimators.projection import Projection
 from linreg.estimators.regression_table import regression_table
 from linreg.estimators.summary import Summary
-from linreg.inputs import Array, check_number, listed, read_only, read_vector
-from linreg.linalg.design import row_norms, row_slices
+from linreg.inputs import Array, all_finite, check_number, listed, read_only, read_vector
+from linreg.linalg.blocks import row_norms, row_slices
 
 # A direction whose cosine with a row of leverage 1 is below this does not depend on that row.
 UNRELATED = 1e-7
+TINY = 1e-300  # added to a length, it changes nothing but makes 0/0 come out as 0
 
 
 class FTest(NamedTuple):
@@ -63,7 +65,7 @@ class LeastSquaresFit(Projection):
                 f"No degrees of freedom are left: {self.rank} parameters fit {self.n} rows exactly "
                 "whatever the noise, so there are no standard errors, tests or intervals."
             )
-        return float(np.sqrt(self.rss / self.df_residual))
+        return math.sqrt(self.rss / self.df_residual)
 
     @property
     def adjusted_r_squared(self) -> float:
@@ -77,7 +79,7 @@ class LeastSquaresFit(Projection):
         root = self.sigma * self._root
         with np.errstate(over="ignore", invalid="ignore"):
             matrix = root @ self._filling @ root.T
-        if not np.isfinite(matrix).all():
+        if not all_finite(matrix):
             raise ValueError("The covariance overflows in these units. Rescale X or y.")
         undefined = np.ma.getmaskarray(self.stderr)
         return read_only(_masked(matrix, undefined[:, None] | undefined))
@@ -92,7 +94,7 @@ class LeastSquaresFit(Projection):
         """Each parameter over its standard error; shape (d,)."""
         stderr = self.stderr
         self._require_noise()
-        if stderr.min() == 0:
+        if not stderr.all():
             name = self.param_names[int(stderr.argmin())]
             raise ValueError(f"The standard error of {name!r} is 0, so its t is undefined.")
         return read_only(self.params / stderr)
@@ -235,17 +237,17 @@ class LeastSquaresFit(Projection):
         lengths = row_norms(combinations)
         if self._sandwich is None:
             return self.sigma * lengths
-        units = combinations / np.where(lengths > 0, lengths, 1.0)[:, None]
-        ratios = np.einsum("ij,ij->i", units @ self._filling, units)
-        ratios[ratios < 1e-14 * self._filling.trace()] = 0.0  # all rounding error
-        return _masked(self.sigma * lengths * np.sqrt(ratios), self._undefined(units))
+        filling = self._sandwich.filling
+        units = combinations / (lengths + TINY)[:, None]
+        ratios = np.vecdot(units.dot(filling), units)
+        ratios[ratios < 1e-14 * sum(filling.diagonal().tolist())] = 0.0  # all rounding error
+        errors = self.sigma * lengths * np.sqrt(ratios)
+        return _masked(errors, self._undefined(units)) if self._sandwich.lone_rows else errors
 
     def _undefined(self, units: Array) -> Any:
         """Which of these unit vectors depend on a row with leverage 1."""
-        if self.leverage.max() < 1:
-            return np.zeros(len(units), dtype=bool)
-        lone = self.design.whiten(self.design.X[self.leverage == 1])
-        return (np.abs(units @ lone.T) > UNRELATED * row_norms(lone)).any(axis=1)
+        lone = np.reshape(self._sandwich.lone_rows if self._sandwich else [], (-1, self.rank))
+        return (np.abs(units @ lone.T) > UNRELATED).any(axis=1)
 
     def _mean_stderr(self, rows: Array) -> Array:
         _ = self._root
@@ -261,7 +263,7 @@ class LeastSquaresFit(Projection):
         level = check_number(level, "level", 0, 1, strict=True)
         t = scipy.special.stdtrit(self._df, (1 - level) / 2)  # negative
         bounds = (centre + np.array([[t], [-t]]) * stderr).T
-        if not np.isfinite(np.ma.filled(bounds, 0.0)).all():
+        if not all_finite(np.ma.filled(bounds, 0.0)):
             raise ValueError("The interval overflows in these units. Rescale X or y.")
         return bounds
 

@@ -100,7 +100,7 @@ def min_norm(X: Any, y: Any, *, intercept: bool = True) -> LeastSquaresFit:
     if n < p + intercept:
         params = shortest_interpolant(data.X, data.y, intercept)
         if params is not None:
-            return _fit(data, intercept, Solution(params, 0.0, np.zeros(n)), None, method)
+            return _fit(data, intercept, Solution(params, 0.0, residuals=np.zeros(n)), None, method)
     design = factorise(data.X, intercept, pivot=True)
     solution = solve(design, data.y)
     if not design.full_rank:

@@ -1,109 +1,55 @@
 """Polynomial regression: least squares on the powers of one feature (chapter 11).
 
-The powers of x are nearly dependent whenever x is far from 0. So the fit is found in powers of
-t = (x − centre)/unit, which span the same curves, and is then expanded back into powers of x.
+The powers of x are nearly dependent, above all when x is far from 0. So the fit is found in
+Newton's basis, which spans the same curves, and is then expanded back into powers of x.
 """
 
 import math
 from dataclasses import dataclass, replace
-from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
 
 from linreg.estimators.inference import LeastSquaresFit
-from linreg.inputs import (
-    MAX_VALUES,
-    Array,
-    check_count,
-    check_flag,
-    read_data,
-)
-from linreg.linalg.design import factorise, row_norms
-from linreg.linalg.extended import power_of_two_above, two_product, two_sum
-from linreg.linalg.refinement import Basis, Solution, precise_predictions, solve
+from linreg.inputs import MAX_VALUES, Array, check_count, check_flag, read_data
+from linreg.linalg.blocks import row_norms
+from linreg.linalg.design import factorise
+from linreg.linalg.newton import NewtonBasis, choose_basis, unit_for
+from linreg.linalg.refinement import precise_predictions, solve
+from linreg.linalg.rounding import Basis
 
 MAX_DEGREE = 40
 MAX_POWER = 1e120  # of |x|**degree and of its reciprocal
-LONG_DECIMALS = Context(prec=60, traps=[])  # a refined weight has some 32 digits
-
-
-@dataclass(frozen=True)
-class CentredPowers:
-    """The columns t, t², …; without an intercept x, xt, xt², …, which all vanish at x = 0."""
-
-    centre: float
-    unit: float  # a power of two, so that dividing by it is exact
-    degree: int
-    intercept: bool
-
-    def columns(self, x: Array) -> Array:
-        """The columns in doubles; shape (n, degree)."""
-        t = (x - self.centre) / self.unit
-        return _running_products(t if self.intercept else x, t, self.degree)
-
-    def rounding(self, x: Array) -> Array:
-        """What :meth:`columns` leaves out, from the same products with their errors tracked."""
-        t, t_low = (part / self.unit for part in two_sum(x, -self.centre))
-        low = np.empty((len(x), self.degree), order="F")
-        column, low[:, 0] = (t, t_low) if self.intercept else (x, 0.0)
-        for j in range(1, self.degree):
-            carried = column * t_low + low[:, j - 1] * t
-            column, lost = two_product(column, t)
-            low[:, j] = lost + carried
-        return low
-
-    def expansion(self) -> Array:
-        """The matrix that takes weights on these columns to weights on powers of x."""
-        d = self.degree + self.intercept
-        shift, unit = -self.centre / self.unit, self.unit
-        return np.array(
-            [
-                [math.comb(k, j) * shift ** (k - j) / unit**j if k >= j else 0.0 for k in range(d)]
-                for j in range(d)
-            ]
-        )
-
-    def expand_precisely(self, high: Array, low: Array) -> Array:
-        """``expansion() @ (high + low)`` by Horner's rule in long decimals, as its terms cancel."""
-        with localcontext(LONG_DECIMALS):
-            centre, unit = Decimal(self.centre), Decimal(self.unit)
-            pairs = zip(high.tolist(), low.tolist(), strict=True)
-            weights = [(Decimal(a) + Decimal(b)) / unit**k for k, (a, b) in enumerate(pairs)]
-            for done in range(len(weights) - 1):
-                for k in reversed(range(done, len(weights) - 1)):
-                    weights[k] -= centre * weights[k + 1]
-        return np.array([float(weight) for weight in weights])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PolynomialFit(LeastSquaresFit):
     """A least-squares fit in x, x², …. Its ``predict`` and its intervals take x itself."""
 
-    _powers: CentredPowers
+    _basis: NewtonBasis
 
     @property
     def degree(self) -> int:
         """The highest power of x."""
-        return self._powers.degree
+        return len(self._basis.nodes)
 
     @property
     def _root(self) -> Array:
-        return self._powers.expansion() @ super()._root
+        return self._basis.expansion() @ super()._root
 
     @property
     def _input_names(self) -> tuple[str, ...]:
         return self.names[:1]
 
     def _in_design_columns(self, rows: Array) -> Array:
-        return self._powers.columns(rows[:, 0])
+        return self._basis.columns(rows[:, 0])
 
     def _evaluate(self, X: Array) -> Array:
         columns, first = self._in_design_columns(X), int(self.has_intercept)
         params, low = self._solution.params, self._solution.low
-        if low is None:
+        if low is None or self._solution.residuals is None:  # plain doubles were enough to fit
             return first * params[0] + columns @ params[first:]
-        rounding = self._powers.rounding(X[:, 0])
+        rounding = self._basis.rounding(X[:, 0])
         return precise_predictions(columns, rounding, self.has_intercept, (params, low))
 
 
@@ -143,53 +89,53 @@ def polynomial(
     if data.X.shape[1] != 1:
         raise ValueError(f"x must be a single column, but has shape {data.X.shape}.")
     x, name = data.X[:, 0], data.names[0]
-    powers, largest = _choose_powers(x, degree, intercept)
-    design = factorise(powers.columns(x), intercept, data.weights)
+    unit, largest = _check_range(x, degree, intercept)
+    chosen = choose_basis(x, unit, degree, intercept)
+    if chosen is None:
+        raise _too_few_values(x, degree, intercept)
+    basis, columns = chosen
+    design = factorise(columns, intercept, data.weights)
     if not design.full_rank:
         raise _too_few_values(x, degree, intercept)
 
-    expansion = powers.expansion()
-    total_weight = len(x) if data.weights is None else data.weights.sum()
-    norms = math.sqrt(total_weight) * largest ** np.arange(1 - intercept, degree + 1)
-    solution = solve(design, data.y, Basis(expansion, norms, lambda rows: powers.rounding(x[rows])))
-    params = _expand(solution, powers, expansion, design.root)
-    names = (name, *(f"{name}^{k}" for k in range(2, degree + 1)))
+    expansion = basis.expansion()
+    size = math.sqrt(len(x) if data.weights is None else data.weights.sum())
+    norms = np.array([size * largest**k for k in range(1 - intercept, degree + 1)])
+    solution = solve(design, data.y, Basis(expansion, norms, lambda rows: basis.rounding(x[rows])))
+    if solution.low is None:
+        params = expansion.dot(solution.params)
+    else:
+        params = basis.expand_precisely(solution.params, solution.low)
+    if solution.error:  # what is smaller than its own error is zero
+        params[np.abs(params) <= solution.error * row_norms(expansion @ design.root)] = 0.0
+    names = (name, *[f"{name}^{k}" for k in range(2, degree + 1)])
     return PolynomialFit(
-        data=replace(data, X=_running_products(x, x, degree), names=names),
+        data=replace(data, X=_powers(x, degree), names=names),
         coef=params[intercept:],
         intercept=params[0] if intercept else 0.0,
         has_intercept=intercept,
         method=f"Polynomial of degree {degree}",
         _solution=solution,
         _design=design,
-        _powers=powers,
+        _basis=basis,
     )
 
 
-def _choose_powers(x: Array, degree: int, intercept: bool) -> tuple[CentredPowers, float]:
-    """Columns centred and scaled to suit x, and the largest |x|."""
+def _check_range(x: Array, degree: int, intercept: bool) -> tuple[float, float]:
+    """A unit that suits x, and the largest |x|, if its powers are fit to work with."""
     if len(x) * degree > MAX_VALUES:
         raise ValueError(f"The powers of x would pass the limit of {MAX_VALUES:,} values.")
-    least, most, centre = float(x.min()), float(x.max()), float(x.sum()) / len(x)
-    largest = max(most, -least)
+    least, most = float(x[x.argmin()]), float(x[x.argmax()])
+    largest, unit = max(most, -least), unit_for(most - least)
     if largest == 0 or (least == most and degree + intercept > 1):
         raise _too_few_values(x, degree, intercept)
-    unit = float(power_of_two_above(max(most - centre, centre - least)))
     exponents = math.log(largest), math.log(unit), math.log(largest / unit)
     if degree * max(map(abs, exponents)) > math.log(MAX_POWER):
         raise ValueError(
             f"x runs from {least:g} to {most:g}, so the weights of its powers up to {degree} would "
             "be too large or too small to work with. Centre and scale x."
         )
-    return CentredPowers(centre, unit, degree, intercept), largest
-
-
-def _expand(solution: Solution, powers: CentredPowers, expansion: Array, root: Array) -> Array:
-    if solution.low is None:
-        return expansion @ solution.params
-    params = powers.expand_precisely(solution.params, solution.low)
-    params[np.abs(params) <= solution.error * row_norms(expansion @ root)] = 0.0
-    return params
+    return unit, largest
 
 
 def _too_few_values(x: Array, degree: int, intercept: bool) -> ValueError:
@@ -206,10 +152,10 @@ def _too_few_values(x: Array, degree: int, intercept: bool) -> ValueError:
     )
 
 
-def _running_products(first: Array, factor: Array, count: int) -> Array:
-    """The columns first, first·factor, first·factor², …."""
-    columns = np.empty((len(first), count), order="F")
-    columns[:, 0] = first
-    for j in range(1, count):
-        np.multiply(columns[:, j - 1], factor, out=columns[:, j])
-    return columns
+def _powers(x: Array, degree: int) -> Array:
+    """The columns x, x², …."""
+    powers = np.empty((degree, len(x)))
+    powers[0] = x
+    for j in range(1, degree):
+        np.multiply(powers[j - 1], x, out=powers[j])
+    return powers.T

@@ -1,5 +1,6 @@
 """A least-squares fit as a projection: its rank, leverages and residuals (chapter 4)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,11 +69,11 @@ class Projection(Fit):
     @cached_property
     def is_exact(self) -> bool:
         """Whether the residuals are no more than the rounding errors of the data."""
-        return self.rss == 0 or bool(np.sqrt(self.rss) <= 4 * EPSILON * self._size_of_terms)
+        return self.rss == 0 or math.sqrt(self.rss) <= 4 * EPSILON * self._size_of_terms
 
     @cached_property
     def _size_of_terms(self) -> float:
-        return float(np.abs(self._solution.params) @ self.design.norms)
+        return float(np.abs(self._solution.params).dot(self.design.norms))
 
     def _evaluate(self, X: Array) -> Array:
         params, low = self._solution.params, self._solution.low
@@ -82,7 +83,7 @@ class Projection(Fit):
 
     @cached_property
     def _size_of_y(self) -> float:
-        return float(np.sqrt(self._sum_of_squares(self.data.y)))
+        return math.sqrt(self._sum_of_squares(self.data.y))
 
     def _facts(self) -> Sequence[tuple[str, str]]:
         d = len(self.params)

@@ -6,22 +6,29 @@ of. The result is a small matrix T for which Q = AT has orthonormal columns. The
 the hat matrix is QQᵀ, and the rest of least squares follows.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import lapack
 
 from linreg.inputs import Array, read_only
-from linreg.linalg.rank import TOLERANCE, combinations, independent_columns
+from linreg.linalg.blocks import (
+    BLOCK_VALUES,
+    Blocks,
+    centred_blocks,
+    design_rows,
+    gram,
+    row_norms,
+    row_squares,
+    weighted_mean,
+)
+from linreg.linalg.factors import cholesky, householder, independent, inverse, partial_cholesky
 from linreg.linalg.rank import DependentColumns as DependentColumns
+from linreg.linalg.rank import combinations, independent_columns
 
 EPSILON = 2.0**-53  # the largest relative error of one rounding
 MAX_RANK = 8_000
-# Cholesky loses about log10(Σ VIF) digits. Up to here, standard errors keep ten.
-CHOLESKY_LIMIT = 2e5
-BLOCK_VALUES = 48_000  # a block and a working copy fit in the processor's cache
 WORKSPACE = 64  # values for each column, with which LAPACK's QR can work in blocks
 
 
@@ -61,13 +68,8 @@ class Design:
         return row_norms(self.factor.T[self.intercept :])
 
     @property
-    def R(self) -> Array:
-        """The triangular factor of Z, the centred columns scaled to norm 1; shape (p, p)."""
-        return self.factor[self.intercept :, self.intercept :] / self.scales
-
-    @property
     def whitener(self) -> Array:
-        """W = R⁻¹. The squared norms of its rows are the variance inflation factors."""
+        """W with WWᵀ = (ZᵀZ)⁻¹, for the centred columns Z scaled to norm 1. Its diagonal is VIF."""
         return self.T[self.intercept :, self.intercept :] * self.scales[:, None]
 
     @cached_property
@@ -82,50 +84,47 @@ class Design:
 
     @cached_property
     def leverage(self) -> Array:
-        """The diagonal of the hat matrix, exactly 1 where it is 1 to within rounding."""
-        leverage = np.empty(len(self.X))
-        for rows, Q in self.orthonormal_blocks():
-            leverage[rows] = np.einsum("ij,ij->i", Q, Q)
-        rounding = 100 * EPSILON * (10 + self.gram_loss + self.condition)
-        leverage[leverage > 1 - min(rounding, 1e-6)] = 1.0
-        return read_only(leverage)
+        """The diagonal of the hat matrix; shape (n,)."""
+        parts = [self.leverage_of(Q) for _, Q in self.orthonormal_blocks()]
+        return read_only(np.concatenate(parts))
 
-    def blocks(self) -> Iterator[tuple[slice, Array]]:
-        """The rows of A, a block at a time."""
-        return _blocks(self.X, self.means, self.intercept, self.weights)
+    def leverage_of(self, Q: Array) -> Array:
+        """The leverage of these rows of Q, exactly 1 where it is 1 to within rounding."""
+        h = row_squares(Q)
+        if h[h.argmax()] > 1 - 1e-6:
+            rounding = 100 * EPSILON * (10 + self.gram_loss + self.condition)
+            h[h > 1 - min(rounding, 1e-6)] = 1.0
+        return h
 
-    def orthonormal_blocks(self) -> Iterator[tuple[slice, Array]]:
-        """The rows of Q = AT, a block at a time."""
-        for rows, block in self.blocks():
-            yield rows, (self.T.T @ block.T).T
+    def orthonormal_blocks(self, at_least: int = 0) -> Blocks:
+        """The rows of Q = AT, a block at a time, stored by columns."""
+        for rows, A in centred_blocks(self.X, self.intercept, self.means, self.weights, at_least):
+            yield rows, self.T.T.dot(A.T).T
 
     def whiten(self, X: Array) -> Array:
         """New, unweighted rows in the coordinates of Q; shape (m, rank)."""
-        return design_rows(X, self.means, self.intercept) @ self.T
+        return self.T.T.dot(design_rows(X, self.intercept, self.means).T).T
 
     def mean(self, v: Array) -> float:
         """The weighted mean of ``v``; 0 without an intercept, when nothing is centred."""
-        return float(_mean(v, self.weights)) if self.intercept else 0.0
+        return float(weighted_mean(v, self.weights)) if self.intercept else 0.0
 
     def coordinates(self, v: Array) -> Array:
         """Qᵀ√ω v: the projection of a response onto the columns, in the coordinates of Q."""
         mean = self.mean(v)
-        centred = v - mean if self.weights is None else (v - mean) * np.sqrt(self.weights)
-        coordinates = sum(centred[rows] @ block for rows, block in self.blocks()) @ self.T
+        centred = v - mean if self.weights is None else (v - mean) * self.weights
+        coordinates = sum(centred[rows].dot(A) for rows, A in self._unweighted_blocks()) @ self.T
         if self.intercept:
             coordinates[0] += mean / self.T[0, 0]
         return coordinates
 
-    def explained(self, v: Array) -> float:
-        """The explained sum of squares when ``v`` is regressed on the same columns."""
-        coordinates = self.coordinates(v)[self.intercept :]
-        return float(coordinates @ coordinates)
-
     def project(self, v: Array) -> Array:
         """The fitted values when ``v`` is regressed on the same columns."""
-        centred_weights = self.T @ self.coordinates(v)
-        blocks = _blocks(self.X, self.means, self.intercept, None)
-        return np.concatenate([block @ centred_weights for _, block in blocks])
+        centred_weights = self.T.dot(self.coordinates(v))
+        return np.concatenate([A.dot(centred_weights) for _, A in self._unweighted_blocks()])
+
+    def _unweighted_blocks(self) -> Blocks:
+        return centred_blocks(self.X, self.intercept, self.means, None)
 
 
 def factorise(
@@ -146,21 +145,25 @@ def factorise(
             f"X has shape {X.shape}, but least squares is limited to {MAX_RANK:,} parameters "
             "(or rows, if those are fewer). Use gradient_descent."
         )
-    means = _mean(X, weights) if intercept else np.zeros(p)
+    means = weighted_mean(X, weights) if intercept else np.zeros(p)
 
-    blocks = partial(_blocks, X, means, intercept, weights)
+    blocks = partial(centred_blocks, X, intercept, means, weights)
     if n < d:
-        factor = np.vstack([block for _, block in blocks()])
+        factor, loss = np.vstack([block for _, block in blocks()]), 0.0
         norms = _uncentred(row_norms(factor.T), means)
     else:
-        G = _gram(blocks())
+        G = gram(blocks())
         norms = _uncentred(np.sqrt(G.diagonal()), means)
-        factor, T, gram_loss = cholesky(G)
-        if gram_loss > CHOLESKY_LIMIT or not _independent(T, norms):
-            factor, gram_loss = _householder(blocks(), d), 0.0
-            T = _inverse(factor)
-        if gram_loss or _independent(T, norms):
-            return Design(X, weights, intercept, means, norms, factor, T, [*range(d)], gram_loss)
+        if found := cholesky(G, norms):
+            factor, T, loss = found
+            return Design(X, weights, intercept, means, norms, factor, T, [*range(d)], loss)
+        if X.size > BLOCK_VALUES and (in_part := partial_cholesky(G, norms, blocks())):
+            factor, loss = in_part  # on one block, QR is quicker
+        else:
+            factor, loss = householder(blocks(), d), 0.0
+            T = inverse(factor)
+            if independent(row_norms(T), norms):
+                return Design(X, weights, intercept, means, norms, factor, T, [*range(d)], loss)
 
     order = np.arange(d)
     if pivot:  # the column of ones stays first
@@ -168,94 +171,8 @@ def factorise(
         order[intercept:] = intercept + pivots - 1
     kept, T = independent_columns(factor, norms, order.tolist())
     if len(kept) == d:  # independent after all, if barely
-        kept, T = [*range(d)], _inverse(factor)
-    return Design(X, weights, intercept, means, norms, factor, T, kept, 0.0)
-
-
-def cholesky(G: Array) -> tuple[Array, Array, float]:
-    """R with RᵀR = G, its inverse, and Σ VIF (infinite if G is not positive definite)."""
-    R, failed = lapack.dpotrf(G)
-    if failed:
-        return R, R, np.inf
-    T = _inverse(R)
-    loss = _scaled_square(T, np.sqrt(G.diagonal()))
-    return R, T, loss if loss < np.inf else np.inf  # a NaN counts as infinite
-
-
-@lru_cache(maxsize=16)
-def row_slices(n: int, d: int) -> tuple[slice, ...]:
-    """Blocks of rows: small enough for the cache, tall enough for matrix products to be fast."""
-    step = min(max(BLOCK_VALUES // d, 600), 8_000)
-    return tuple(slice(start, start + step) for start in range(0, n, step))
-
-
-def design_rows(X: Array, shift: Array | float, intercept: bool) -> Array:
-    """[1, X − shift], or X − shift alone, stored by columns."""
-    block = np.empty((len(X), X.shape[1] + intercept), order="F")
-    if intercept:
-        block[:, 0] = 1.0
-    np.subtract(X, shift, out=block[:, intercept:], order="F")
-    return block
-
-
-def row_norms(A: Array) -> Array:
-    """The Euclidean norm of each row."""
-    return np.sqrt(np.einsum("ij,ij->i", A, A))
-
-
-def sum_of_squares(values: Array, weights: Array | None) -> float:
-    """Σ ωᵢvᵢ²."""
-    return float(values.dot(values if weights is None else weights * values))
-
-
-def _mean(values: Array, weights: Array | None) -> Array:
-    if weights is not None:
-        return (weights / weights.sum()).dot(values)
-    # A product with ones is several times quicker than NumPy's sum down the columns of a table.
-    return (values.sum() if values.ndim == 1 else np.ones(len(values)).dot(values)) / len(values)
-
-
-def _blocks(
-    X: Array, means: Array, intercept: bool, weights: Array | None
-) -> Iterator[tuple[slice, Array]]:
-    for rows in row_slices(*X.shape):
-        block = design_rows(X[rows], means, intercept)
-        if weights is not None:
-            block *= np.sqrt(weights[rows, None])
-        yield rows, block
-
-
-def _gram(blocks: Iterator[tuple[slice, Array]]) -> Array:
-    products = (block.T.dot(block) for _, block in blocks)
-    G = next(products)
-    for product in products:
-        G += product
-    return G
-
-
-def _householder(blocks: Iterator[tuple[slice, Array]], d: int) -> Array:
-    """The R of A = QR. Each step factorises the R so far, stacked on the next block."""
-    R = np.zeros((d, d), order="F")
-    for _, block in blocks:
-        R = lapack.dtpqrt(0, min(d, 8 + d // 32), R, block, overwrite_a=True, overwrite_b=True)[0]
-    return R
-
-
-def _inverse(R: Array) -> Array:
-    T, singular = lapack.dtrtri(R)
-    return np.full_like(R, np.nan) if singular else T
-
-
-def _independent(T: Array, norms: Array) -> bool:
-    """Whether the columns, in units of their norms, are beyond doubt independent."""
-    return _scaled_square(T, norms) < TOLERANCE**-2
-
-
-@np.errstate(over="ignore", invalid="ignore")  # T may be the inverse of a singular R
-def _scaled_square(T: Array, norms: Array) -> float:
-    """The sum of the squares of the entries of T, with its rows in the units of ``norms``."""
-    scaled = (T.T * norms).ravel("K")
-    return float(np.vdot(scaled, scaled))
+        kept, T = [*range(d)], inverse(factor)
+    return Design(X, weights, intercept, means, norms, factor, T, kept, loss)
 
 
 def _uncentred(norms: Array, means: Array) -> Array:

@@ -5,6 +5,7 @@ made exact by cutting both sides into slices so short that their products and su
 which leaves the heavy work to the ordinary, fast matrix routines.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from linreg.inputs import Array
 
-Pair = tuple[Array, Array]
+Pair = tuple[Array, Any]  # the second may be a plain 0
 
 # Two slices multiply to 40 bits, and 2**13 such products add up within a double's 53.
 SLICE_BITS = 20
@@ -48,6 +49,11 @@ def sum_as_pair(terms: Sequence[Array]) -> Pair:
         total, error = two_sum(total, term)
         lost += error
     return two_sum(total, lost)
+
+
+def exact_sum(terms: Sequence[Array]) -> Array:
+    """The sum of short vectors, rounded only at the end."""
+    return np.array([math.fsum(entries) for entries in np.array(terms).T.tolist()])
 
 
 def power_of_two_above(size: Any) -> Any:

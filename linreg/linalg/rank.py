@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from linreg.inputs import Array, listed
+from linreg.linalg.blocks import row_norms
 from linreg.progress import progress
 
 # Rounding leaves dependent columns about 1e-16 apart, or 1e-15 if they were saved to 15 digits.
@@ -73,7 +74,8 @@ def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[l
     most = min(A.shape)
     Q, T = np.zeros((most, len(A))), np.zeros((most, most))
     order = [j for j in order if norms[j] > 0]
-    kept = order[: _take_leading(A[:, order[:most]] / norms[order[:most]], Q, T)]
+    leading = np.array(order[:most], dtype=int)
+    kept = order[: _take_leading(A[:, leading] / norms[leading], Q, T)]
     order = order[len(kept) :]
     for j in progress(order, "Finding dependent columns") if A.size > LONG_JOB else order:
         k = len(kept)
@@ -81,12 +83,13 @@ def independent_columns(A: Array, norms: Array, order: Iterable[int]) -> tuple[l
             break
         rest, along = A[:, j] / norms[j], np.zeros(k)
         for _ in range(2):  # the second pass removes what the first one's rounding left
-            overlap = Q[:k] @ rest
-            rest = rest - overlap @ Q[:k]
+            overlap = Q[:k].dot(rest)
+            rest -= overlap.dot(Q[:k])
             along += overlap
-        combination = np.append(-(T[:k, :k] @ along), 1.0)  # of the columns, that equals `rest`
-        length = np.sqrt(rest @ rest)
-        if length > TOLERANCE * np.sqrt(combination @ combination):
+        # The combination of the columns that equals `rest`.
+        combination = np.concatenate((-(T[:k, :k] @ along), [1.0]))
+        length = blas.dnrm2(rest)
+        if length > TOLERANCE * blas.dnrm2(combination):
             Q[k], T[: k + 1, k] = rest / length, combination / length
             kept.append(j)
     rank = len(kept)
@@ -114,12 +117,13 @@ def _count_leading(passed: NDArray[np.bool_]) -> int:
 
 def combinations(A: Array, norms: Array, kept: list[int], T: Array) -> Array:
     """K of shape (rank, d) with A = A[:, kept] K, and exact zeros where a column plays no part."""
-    units = np.where(norms > 0, norms, 1.0)
-    scaled_T = T[kept] * units[kept, None]
-    Q, scaled = A @ T, A / units
-    K = scaled_T @ (Q.T @ scaled)
-    K += scaled_T @ (Q.T @ (scaled - scaled[:, kept] @ K))  # Q is orthonormal only roughly
-    noise = TOLERANCE / 10 * np.outer(np.linalg.norm(scaled_T, axis=1), np.linalg.norm(K, axis=0))
+    units, chosen = np.where(norms > 0, norms, 1.0), np.array(kept, dtype=int)
+    kept_units = units[chosen, None]
+    scaled_T, scaled = T[chosen] * kept_units, A / units
+    Q = A.dot(T)
+    K = scaled_T.dot(Q.T.dot(scaled))
+    K += scaled_T.dot(Q.T.dot(scaled - scaled[:, chosen].dot(K)))  # Q is only roughly orthonormal
+    noise = TOLERANCE / 10 * row_norms(scaled_T)[:, None] * row_norms(K.T)
     K[np.abs(K) < np.minimum(noise, 1e-10)] = 0
-    K[:, kept] = np.eye(len(kept))
-    return K * units / units[kept, None]
+    K[:, chosen] = np.eye(len(kept))
+    return K * units / kept_units

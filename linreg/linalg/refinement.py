@@ -2,89 +2,53 @@
 
 Every step is the same: find the residuals e of the weights so far, and add (XᵀX)⁻¹Xᵀe. The
 factorisation need only be roughly right, because the next step corrects this one. What limits the
-result is the precision of e and of Xᵀe. So two steps are taken in plain doubles, and more in
-extended precision only if an estimate of the rounding errors calls for them.
-
-An error δ in the weights is measured by ‖Xδ‖. It then moves weight j by at most ‖Xδ‖ times the
-square root of the j-th diagonal entry of (XᵀX)⁻¹.
+result is the precision of e and of Xᵀe. So two steps are taken in plain doubles. Extended
+precision is used only if an estimate of the rounding errors calls for it: for the sums in Xᵀe
+alone if that is enough, and otherwise for e too.
 """
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import blas
 
 from linreg.inputs import Array
-from linreg.linalg.design import EPSILON, Design, design_rows, row_norms, row_slices, sum_of_squares
+from linreg.linalg.blocks import column_sums, design_rows, row_slices, sum_of_squares
+from linreg.linalg.design import EPSILON, Design
 from linreg.linalg.extended import (
     SLICE_BITS,
     Pair,
     SlicedMatrix,
+    exact_sum,
     power_of_two_above,
     sum_as_pair,
     two_product,
+    two_sum,
+)
+from linreg.linalg.rounding import (
+    RESIDUAL_TOLERANCE,
+    SMALL_SHARE,
+    TINY_SHARE,
+    WEIGHT_TOLERANCE,
+    Basis,
+    Budget,
 )
 
-# Plain doubles will do if they leave these relative errors in each weight and in the residuals.
-WEIGHT_TOLERANCE, RESIDUAL_TOLERANCE = 5e-14, 1e-12
-# Zero has no correct digits to find. A weight whose term is less than this share of the spread of
-# y is judged as if it were that large: the first in plain doubles, the second when refining.
-SMALL_SHARE, TINY_SHARE = 1e-3, 1e-9
-BY_HAND = 12  # so few rows are always refined: a reader may check them, and −6 should be −6.0
+BY_HAND = 12  # so few rows are refined to the last bit: a reader may check that −6 is −6.0
 MOST_SLICES, MOST_STEPS = 4, 30
-
-
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """For a design whose columns stand in for the user's, as centred powers do for powers."""
-
-    to_params: Array  # (d, d): takes the design's weights to the user's
-    norms: Array  # (d,): roughly, of the user's columns
-    rounding: Callable[[slice], Array]  # what storing these rows of X as doubles left out
+RUN = 32  # the running sum of e is looked at once in this many rows
 
 
 class Solution(NamedTuple):
-    """Least-squares weights. The last three fields are set only if they were refined."""
+    """Least-squares weights. The last two fields are set only after extended precision."""
 
     params: Array
     rss: float
+    low: Array | None = None  # what rounding ``params`` to doubles left out, where that matters
     residuals: Array | None = None
-    low: Array | None = None  # what rounding ``params`` to doubles left out
     error: float = 0.0  # a generous estimate of ‖Xδ‖
-
-
-class _Budget:
-    """How large an error ‖Xδ‖ rounding makes in this problem, and how large it may be."""
-
-    def __init__(self, design: Design, basis: Basis | None, spread: float) -> None:
-        self.design, self.basis, self.spread = design, basis, spread
-        self.reach = row_norms(design.root)  # the most that each weight moves if ‖Xδ‖ = 1
-        self.magnification = max((self.reach * design.norms).tolist())
-        self.rate = 4 * EPSILON * (design.gram_loss + self.magnification)  # of a step
-        if basis is not None:
-            self.reach = row_norms(basis.to_params @ design.root)
-
-    def of_residuals(self, params: Array) -> float:
-        """The error in e, whose terms are each rounded at their own size before they cancel."""
-        return EPSILON * math.hypot(*(params * self.design.norms).tolist(), self.spread)
-
-    def of_gradient(self, misfit: float) -> float:
-        """The error from Xᵀe, where ‖e‖ = misfit. Near dependence magnifies it."""
-        return EPSILON * self.magnification * misfit / 4
-
-    def allowance(self, params: Array, share: float) -> float:
-        """The least ‖Xδ‖ that could change one of the user's weights by its own size."""
-        norms = (self.basis or self.design).norms.tolist()
-        weights = (params if self.basis is None else self.basis.to_params @ params).tolist()
-        reach, least = self.reach.tolist(), share * self.spread
-        return min([max(abs(weights[j]), least / norms[j]) / reach[j] for j in self.design.kept])
-
-    def goal(self, params: Array, misfit: float) -> float:
-        """Once refining, the error at which the weights and the residuals have all their digits."""
-        residuals = max(misfit, TINY_SHARE * self.spread)
-        return min(EPSILON * self.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
 
 
 def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
@@ -94,28 +58,31 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
     >>> solve(factorise(np.array([[1.0], [2.0]])), np.array([1.0, 4.0])).params
     array([-2.,  3.])
     """
-    params = np.zeros(len(design.norms))
-    params[0] = mean = design.mean(y)
-    gradient, spread = _plain_gradient(design, y - mean, None)
-    if design.rank == 0:
-        return Solution(params, spread**2)
     if y[0] == y[-1] and (design.intercept or y[0] == 0) and np.ptp(y) == 0:
+        params = np.zeros(len(design.norms))
         params[0] = y[0]  # a constant y has no spread to measure errors against
-        return Solution(params, 0.0, np.zeros_like(y))
-    params += _correction(design, gradient)[0]
-    gradient, misfit = _plain_gradient(design, y, params)
+        return Solution(params, 0.0, residuals=np.zeros_like(y))
+    start, spread = _first_step(design, y)
+    if design.rank == 0:
+        return Solution(start, spread**2)
+    gradient, misfit, swing = _plain_gradient(design, y, start)
     correction, step = _correction(design, gradient)
-    params += correction
+    params = start + correction
 
-    budget = _Budget(design, basis, spread)
+    budget = Budget(design, basis, spread)
     in_residuals = budget.of_residuals(params)
-    # The errors of the n residuals average out; those of weights still to be converted do not.
-    averaged = in_residuals / math.sqrt(len(y)) if basis is None else in_residuals
-    error = averaged + budget.of_gradient(misfit) + budget.rate * step
-    weights_will_do = error <= WEIGHT_TOLERANCE * budget.allowance(params, SMALL_SHARE)
-    residuals_will_do = in_residuals <= RESIDUAL_TOLERANCE * (misfit - step)
-    if weights_will_do and residuals_will_do and len(y) > BY_HAND:
-        return Solution(params, misfit**2 - step**2)  # by Pythagoras
+    if len(y) > BY_HAND and in_residuals <= RESIDUAL_TOLERANCE * (misfit - step):
+        rss = misfit**2 - step**2  # by Pythagoras
+        error = in_residuals + budget.of_gradient(swing) + budget.rate * step
+        if error <= WEIGHT_TOLERANCE * budget.allowance(params, SMALL_SHARE):
+            return Solution(params, rss)
+        in_sums, others = budget.on_average(params, misfit, swing, step)
+        if others + in_sums * 2.0**-SLICE_BITS <= WEIGHT_TOLERANCE:
+            if others + in_sums > WEIGHT_TOLERANCE:
+                correction, _ = _correction(design, _gradient_with_precise_sums(design, y, start))
+            params, low = two_sum(start, correction)
+            # A change of basis would magnify even the error of storing the weights as doubles.
+            return Solution(params, rss, None if basis is None else low)
     return _refine(design, y, params, misfit, budget)
 
 
@@ -126,32 +93,76 @@ def precise_predictions(X: Array, low: Array | None, intercept: bool, params: Pa
     return np.concatenate([np.empty(0), *(sum_as_pair(A.times(params))[0] for _, A in blocks)])
 
 
+def _first_step(design: Design, y: Array) -> tuple[Array, float]:
+    """The weights after one step from the mean of y, and the spread of y about that mean."""
+    mean = design.mean(y)
+    e = y - mean
+    weighted = e if design.weights is None else e * design.weights
+    gradient = np.empty(len(design.norms))
+    gradient[0] = column_sums(weighted)  # overwritten, if there is no column of ones
+    gradient[design.intercept :] = weighted.dot(design.X)
+    params = design.root.dot(gradient.dot(design.root))
+    params[0] += mean
+    return params, math.sqrt(weighted.dot(e))
+
+
 def _correction(design: Design, gradient: Array) -> tuple[Array, float]:
     """δ = (XᵀX)⁻¹Xᵀe, and ‖Xδ‖."""
     coordinates = gradient.dot(design.root)
-    return design.root.dot(coordinates), math.hypot(*coordinates.tolist())
+    return design.root.dot(coordinates), blas.dnrm2(coordinates)
 
 
-def _plain_gradient(design: Design, y: Array, params: Array | None) -> tuple[Array, float]:
-    """Xᵀe and ‖e‖ in doubles. Without ``params``, e is y itself."""
-    first = int(design.intercept)
-    gradient, rss = np.zeros(len(design.norms)), 0.0
+def _plain_gradient(design: Design, y: Array, params: Array) -> tuple[Array, float, float]:
+    """Xᵀe and ‖e‖ in doubles, and the *swing*: how large the running sums of e become.
+
+    Each addition is rounded at the size of the sum so far. That is about ‖e‖ if the residuals are
+    noise, but far more if they run in long waves, as on sorted rows or in a time series.
+    """
+    first, weights = int(design.intercept), design.weights
+    gradient, total, rss, running_squares = np.zeros(len(params)), 0.0, 0.0, 0.0
     for rows in row_slices(*design.X.shape):
-        X, e = design.X[rows], y[rows]
-        if params is not None:
-            e = (e - params[0] if first else e) - X @ params[first:]
-        weighted = e if design.weights is None else e * design.weights[rows]
+        X = design.X[rows]
+        e = _plain_residuals(X, y[rows], params)
+        weighted = e if weights is None else e * weights[rows]
         gradient[first:] += weighted @ X
-        if first:
-            gradient[0] += weighted.sum()
-        rss += weighted.dot(e)
-    return gradient, math.sqrt(rss)
+        rss += blas.ddot(weighted, e)
+        running = np.add.accumulate(np.add.reduceat(weighted, np.arange(0, len(e), RUN)))
+        total += float(running[-1])
+        running_squares += RUN * blas.ddot(running, running) + total * total
+    if first:
+        gradient[0] = total
+    typical = math.sqrt(running_squares / (len(y) if weights is None else float(weights.sum())))
+    return gradient, math.sqrt(rss), max(math.sqrt(rss), 2 * typical)
 
 
-def _refine(design: Design, y: Array, params: Array, misfit: float, budget: _Budget) -> Solution:
+def _plain_residuals(X: Array, y: Array, params: Array) -> Array:
+    first = len(params) - X.shape[1]
+    e = y - X @ params[first:]
+    if first:
+        e -= params[0]  # last, or its own last bits would be lost alike in every row
+    return e
+
+
+def _gradient_with_precise_sums(design: Design, y: Array, params: Array) -> Array:
+    """Xᵀe, with e in doubles but 20 more bits in the sums."""
+    terms = []
+    for rows, A in _sliced_blocks(design.X, None, design.intercept, slices=2):
+        e = _plain_residuals(design.X[rows], y[rows], params)
+        terms += A.transpose_times((e if design.weights is None else e * design.weights[rows], 0))
+    return exact_sum(terms)
+
+
+def _goal(budget: Budget, params: Array, misfit: float) -> float:
+    """The error ‖Xδ‖ at which the weights and the residuals have all the digits that we ask."""
+    tolerance = EPSILON if len(budget.design.X) <= BY_HAND else WEIGHT_TOLERANCE
+    residuals = max(misfit, TINY_SHARE * budget.spread)
+    return min(tolerance * budget.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
+
+
+def _refine(design: Design, y: Array, params: Array, misfit: float, budget: Budget) -> Solution:
     """Take steps in extended precision until the error meets the goal or can fall no further."""
     low, residuals, last_step = np.zeros_like(params), np.empty_like(y), math.inf
-    goal = budget.goal(params, misfit)
+    goal = _goal(budget, params, misfit)
     for _ in range(MOST_STEPS):
         noise = 4 * (budget.of_residuals(params) + budget.of_gradient(misfit))
         slices = min(max(2, 1 + math.ceil(math.log2(noise / goal) / SLICE_BITS)), MOST_SLICES)
@@ -160,7 +171,7 @@ def _refine(design: Design, y: Array, params: Array, misfit: float, budget: _Bud
         correction, step = _correction(design, gradient)
         params, low = sum_as_pair([params, correction, low])
         misfit = math.sqrt(sum_of_squares(residuals, design.weights))
-        goal, error = budget.goal(params, misfit), max(floor, budget.rate * step)
+        goal, error = _goal(budget, params, misfit), max(floor, budget.rate * step)
         if error <= goal or (slices == MOST_SLICES and (step <= floor or step > last_step / 2)):
             break
         last_step = step if slices == MOST_SLICES else math.inf
@@ -180,7 +191,7 @@ def _refine(design: Design, y: Array, params: Array, misfit: float, budget: _Bud
         params[zero] = low[zero] = 0.0
     if design.rank == len(y) or math.sqrt(rss) <= error:
         residuals[:] = rss = 0.0
-    return Solution(params, rss, residuals, low, error)
+    return Solution(params, rss, low, residuals, error)
 
 
 def _precise_gradient(
@@ -200,7 +211,7 @@ def _precise_gradient(
             e, lost = two_product(e, design.weights[rows])
             e_low = lost + e_low * design.weights[rows]
         terms += A.transpose_times((e, e_low))
-    return unit * np.array([math.fsum(column.tolist()) for column in np.array(terms).T])
+    return unit * exact_sum(terms)
 
 
 def _sliced_blocks(
@@ -209,6 +220,6 @@ def _sliced_blocks(
     for rows in row_slices(*X.shape):
         low = None
         if rounding is not None:
-            low = design_rows(rounding(rows), 0.0, intercept)
+            low = design_rows(rounding(rows), intercept)
             low[:, : int(intercept)] = 0.0  # the ones are exact
-        yield rows, SlicedMatrix(design_rows(X[rows], 0.0, intercept), low, slices)
+        yield rows, SlicedMatrix(design_rows(X[rows], intercept), low, slices)

@@ -8,7 +8,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from linreg.inputs import Array
-from linreg.linalg.design import CHOLESKY_LIMIT, MAX_RANK, WORKSPACE, Design, cholesky, row_norms
+from linreg.linalg.blocks import row_norms
+from linreg.linalg.design import MAX_RANK, WORKSPACE, Design
+from linreg.linalg.factors import cholesky
 
 
 def shortest_equivalent(design: Design, params: Array) -> Array:
@@ -23,7 +25,7 @@ def shortest_equivalent(design: Design, params: Array) -> Array:
         # RᵀR = KKᵀ, if only the upper triangle is read.
         R = lapack.dgeqrf(K.T, lwork=WORKSPACE * len(K))[0][: len(K)]
         for _ in range(2):  # solve, then refine
-            coef += K.T @ lapack.dpotrs(R, target - K @ coef)[0]
+            coef += lapack.dpotrs(R, target - K @ coef)[0] @ K
     if not first:
         return coef
     return np.concatenate(([params[0] + design.means @ (params[1:] - coef)], coef))
@@ -38,15 +40,14 @@ def shortest_interpolant(X: Array, y: Array, intercept: bool) -> Array | None:
     B, c = (X[1:] - X[0], y[1:] - y[0]) if intercept else (X, y)
     lengths = row_norms(B)
     # A difference of two rows that is mostly their rounding errors is no new direction.
-    shortest = 1e-8 * np.sqrt(X[0] @ X[0]) if intercept else 0.0
+    shortest = 1e-8 * np.sqrt(X[0].dot(X[0])) if intercept else 0.0
     if not 0 < len(B) <= MAX_RANK or lengths.min() <= shortest:
         return None
     # Scaling an equation changes no solution, and keeps (BBᵀ)⁻¹c from overflowing.
-    B, c = np.divide(B, lengths[:, None], out=B if intercept else None), c / lengths
-    _, T, loss = cholesky(B @ B.T)
-    if loss > CHOLESKY_LIMIT:
+    B, c = np.multiply(B, 1 / lengths[:, None], out=B if intercept else None), c * (1 / lengths)
+    if not (found := cholesky(B.dot(B.T), np.ones(len(B)))):
         return None
-    coef = np.zeros(X.shape[1])
-    for _ in range(2):  # solve, then refine
-        coef += (T @ ((c - B @ coef) @ T)) @ B
-    return np.concatenate(([y[0] - X[0] @ coef], coef)) if intercept else coef
+    _, T, _ = found
+    coef = T.dot(c.dot(T)).dot(B)
+    coef += T.dot((c - B.dot(coef)).dot(T)).dot(B)  # one step of refinement
+    return np.concatenate(([y[0] - X[0].dot(coef)], coef)) if intercept else coef

@@ -127,7 +127,7 @@ def test_rows_of_leverage_one_are_masked_and_the_rest_are_given():
 @pytest.mark.parametrize("n", [7, 601, 650])
 @pytest.mark.parametrize(("intercept", "weighted"), [(True, False), (True, True), (False, True)])
 def test_durbin_watson_moments_match_the_eigenvalues(monkeypatch, n, intercept, weighted):
-    monkeypatch.setattr("linreg.linalg.design.BLOCK_VALUES", 1)  # blocks of 600 rows
+    monkeypatch.setattr("linreg.linalg.blocks.BLOCK_VALUES", 1)  # blocks of 600 rows
     rng = np.random.default_rng(n)
     X = rng.normal(size=(n, 3)).cumsum(axis=0)
     weights = rng.uniform(1, 9, n) if weighted else None

@@ -23,12 +23,14 @@ def test_the_factorisation_agrees_with_numpys_qr(intercept, weighted, gap):
     assert_allclose(design.root @ design.root.T, inverse @ inverse.T, rtol=1e-7)
     assert_allclose(design.leverage, (Q**2).sum(axis=1), rtol=1e-7)
     assert_allclose(design.project(v), Q @ (Q.T @ (root * v)) / root, rtol=1e-7)
-    assert_allclose(design.explained(v), np.sum((Q.T @ (root * v))[intercept:] ** 2), rtol=1e-7)
+    explained = np.sum(design.coordinates(v)[intercept:] ** 2)
+    assert_allclose(explained, np.sum((Q.T @ (root * v))[intercept:] ** 2), rtol=1e-7)
 
     Z = root[:, None] * (X - intercept * np.average(X, axis=0, weights=weights))
     Z /= np.linalg.norm(Z, axis=0)
-    assert_allclose(design.R.T @ design.R, Z.T @ Z, atol=1e-12)
-    assert_allclose(design.whitener @ design.R, np.eye(3), atol=1e-9)
+    R = design.factor[intercept:, intercept:] / design.scales
+    assert_allclose(R.T @ R, Z.T @ Z, atol=1e-12)
+    assert_allclose(design.whitener @ R, np.eye(3), atol=1e-9)
     assert 1 / 3 < design.condition**2 / np.linalg.cond(Z) ** 2 < 3
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg.linalg.design import row_slices
+from linreg.linalg.blocks import row_slices
 from linreg.linalg.extended import MOST_TERMS, SlicedMatrix, sum_as_pair, two_product, two_sum
 
 doubles = st.floats(1e-100, 1e100) | st.floats(-1e100, -1e-100)

@@ -15,7 +15,7 @@ def test_the_plain_gradient_includes_the_column_of_ones_and_the_weights():
     X, (y, omega), params = rng.random((9000, 3)), rng.random((2, 9000)), rng.random(4)
     design = np.c_[np.ones(9000), X]
     e = y - design @ params
-    gradient, misfit = refinement._plain_gradient(factorise(X, weights=omega), y, params)
+    gradient, misfit, _ = refinement._plain_gradient(factorise(X, weights=omega), y, params)
     assert_allclose([*gradient, misfit**2], [*(omega * e) @ design, omega @ e**2], rtol=1e-11)
 
 
@@ -53,3 +53,27 @@ def test_a_factorisation_too_poor_to_converge_is_an_error_and_a_rough_one_is_eno
     assert exact.correct_digits(solved_with_error(0.1), exact.least_squares(X, y)) > 15
     with pytest.raises(ValueError, match="too nearly dependent"):
         solved_with_error(0.5)
+
+
+def digits_with_one_small_weight(X, noise, weights=None):
+    """Of a fit in which the first weight explains a 500th of the spread of y."""
+    y = X[:, 1:].sum(axis=1) + noise
+    y -= refinement.solve(factorise(X, weights=weights), y).params[1] * X[:, 0]
+    y += (X[:, 0] - X[:, 0].mean()) * y.std() / X[:, 0].std() / 500
+    params = refinement.solve(factorise(X, weights=weights), y).params
+    return exact.correct_digits(params[1:], exact.least_squares(X, y, weights=weights)[1:])
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_thirteen_digits_when_the_residuals_run_in_waves(seed, weighted):
+    rng = np.random.default_rng(seed)
+    X, wave = rng.normal(30, 1, (5000, 2)), np.sin(np.arange(5000) / 500)
+    assert digits_with_one_small_weight(X, wave / 20, 1e-6 * (2 + wave) if weighted else None) >= 13
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_thirteen_digits_when_rows_repeat(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 3, (5000, 3)) + np.array([0, 20.1, 0])
+    assert digits_with_one_small_weight(X, rng.normal(size=5000) / 100) >= 13

@@ -1,0 +1,89 @@
+"""Going through a tall matrix a block of rows at a time, and the sums that least squares needs.
+
+A block stays in the processor's cache while it is worked on, and needs no memory to speak of.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from scipy.linalg import blas
+
+from linreg.inputs import Array, read_only
+
+BLOCK_VALUES = 48_000  # a block and a working copy fit in the cache
+LEAST_ROWS, MOST_ROWS = 600, 8_000  # matrix products are slow on fewer rows than the first
+ONES = read_only(np.ones(MOST_ROWS))
+
+Blocks = Iterator[tuple[slice, Array]]
+
+
+@lru_cache(maxsize=16)
+def row_slices(n: int, d: int, at_least: int = 0) -> tuple[slice, ...]:
+    """The rows of each block of an n × d matrix.
+
+    >>> row_slices(5000, 20)
+    (slice(0, 2400, None), slice(2400, 4800, None), slice(4800, 7200, None))
+    """
+    step = max(min(BLOCK_VALUES // d, MOST_ROWS), LEAST_ROWS, at_least)
+    return tuple(slice(start, start + step) for start in range(0, n, step))
+
+
+def design_rows(X: Array, intercept: bool, means: Array | None = None) -> Array:
+    """[1, X − means], stored by columns. Without an intercept, X as it is."""
+    block = np.empty((len(X), X.shape[1] + intercept), order="F")
+    features = block[:, intercept:]
+    features[:] = X
+    if intercept:
+        block[:, 0] = 1.0
+        if means is not None and len(X):  # subtract 1·meansᵀ in place, faster than NumPy can
+            blas.dger(-1.0, block[:, 0], means, a=features, overwrite_a=True)
+    return block
+
+
+def centred_blocks(
+    X: Array, intercept: bool, means: Array, weights: Array | None, at_least: int = 0
+) -> Blocks:
+    """The rows of A = √ω [1, X − means]."""
+    for rows in row_slices(*X.shape, at_least):
+        block = design_rows(X[rows], intercept, means)
+        if weights is not None:
+            block *= np.sqrt(weights[rows, None])
+        yield rows, block
+
+
+def gram(blocks: Blocks) -> Array:
+    """AᵀA."""
+    _, block = next(blocks)
+    G = block.T.dot(block)
+    for _, block in blocks:
+        G += block.T.dot(block)
+    return G
+
+
+def column_sums(values: Array) -> Array:
+    """1ᵀ times a matrix or a vector, which is several times quicker than NumPy's ``sum``."""
+    n = len(values)
+    return (ONES[:n] if n <= MOST_ROWS else np.ones(n)).dot(values)
+
+
+def weighted_mean(values: Array, weights: Array | None) -> Array:
+    """Σ ωᵢvᵢ / Σ ωᵢ, for a vector or for each column of a matrix."""
+    if weights is None:
+        return column_sums(values) / len(values)
+    return (weights / weights.sum()).dot(values)
+
+
+def sum_of_squares(values: Array, weights: Array | None) -> float:
+    """Σ ωᵢvᵢ²."""
+    return float(values.dot(values if weights is None else weights * values))
+
+
+def row_squares(A: Array) -> Array:
+    """The sum of the squares in each row; infinite, with no warning, if it overflows."""
+    return np.einsum("ij,ij->i", A, A)
+
+
+def row_norms(A: Array) -> Array:
+    """The Euclidean norm of each row."""
+    return np.sqrt(row_squares(A))
