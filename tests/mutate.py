@@ -132,6 +132,16 @@ def _mutant_is_active():
     return "__mutmut_" in os.environ["MUTANT_UNDER_TEST"]
 
 
+def _renew_limits():
+    import resource  # which Windows lacks, and the ordinary tests import this file
+
+    if _mutant_is_active():
+        ceiling = resource.getrlimit(resource.RLIMIT_CPU)[1]
+        seconds = min(int(time.process_time()) + SECONDS_PER_TEST, ceiling)
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, ceiling))
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+
+
 def _clear_caches():
     for name, module in list(sys.modules.items()):
         if name.startswith("linreg."):
@@ -145,6 +155,7 @@ def pytest_sessionstart():
     import linreg
 
     assert Path(linreg.__file__).is_relative_to(Path.cwd()), "the copy was not imported"
+    _renew_limits()  # a mutant may hang while the test modules load
     _clear_caches()
     for name in [name for name in sys.modules if name.startswith("tests.")]:
         del sys.modules[name]
@@ -162,14 +173,8 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_runtest_setup():
-    import resource
-
-    if _mutant_is_active():
-        ceiling = resource.getrlimit(resource.RLIMIT_CPU)[1]
-        seconds = min(int(time.process_time()) + SECONDS_PER_TEST, ceiling)
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, ceiling))
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
-    else:
+    _renew_limits()
+    if not _mutant_is_active():
         _clear_caches()  # or mutmut would not see every function that this test relies on
 
 
