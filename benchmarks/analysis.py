@@ -3,7 +3,8 @@
 Both sides fill gaps, encode categories and scale inside five folds, and choose each penalty on four
 inner folds from as many values. ``analyze`` also screens the columns, fits the final model and
 calibrates its intervals. The error is the lasso's held-out RMSE over that of the true model, less
-one.
+one. Each side shuffles its own folds, and that alone moves the error by about 0.03 on 200 rows and
+5e-05 on 100,000. A smaller difference is luck: its sign changes from one table to the next.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,8 @@
 """``read_table`` beside a bare ``pandas.read_csv`` that is told the file's conventions.
 
 ``read_table`` calls that same parser, after it has found the encoding, the header and the
-conventions, so the aim is to stay near 1×, not to reach 2×. The error is the largest difference
+conventions, so the aim is to stay near 1×, not to reach 2×. That search takes a few
+milliseconds, which on a small file is most of the time. The error is the largest difference
 from the numbers that were written.
 """
 

@@ -14,6 +14,7 @@ from linreg.analysis.features import Features, take
 from linreg.analysis.preparation import Recipe
 from linreg.analysis.splits import Blocks, Plan, Rows, thinned
 from linreg.inputs import Array
+from linreg.linalg.blocks import row_slices
 from linreg.progress import progress
 from linreg.solvers.gram import Columns, Squares
 from linreg.solvers.moments import Moments
@@ -65,10 +66,11 @@ class Sample:
         others = {
             name: f for name, f in features.items() if f.values.dtype != float or f.gaps.any()
         }
-        plain = np.reshape(
-            [f.values for name, f in features.items() if name not in others], (-1, len(y))
-        )
-        return cls(np.ascontiguousarray(plain.T), others, y)
+        columns = [f.values for name, f in features.items() if name not in others]
+        plain = np.empty((len(y), len(columns)))
+        for span in row_slices(*plain.shape) if columns else ():  # a block stays in the cache
+            plain[span] = np.transpose([values[span] for values in columns])
+        return cls(plain, others, y)
 
     def take(self, rows: Rows) -> "Sample":
         return Sample(self.plain.take(rows, axis=0), take(self.others, rows), self.y[rows])

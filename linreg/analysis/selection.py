@@ -142,7 +142,7 @@ def _unusable(values: pd.Series) -> str | None:
     present = values.count()
     if present == 0:
         return "empty"
-    if present == len(values) and (values == values.iloc[0]).all():
+    if present == len(values) and (values.array == values.array[0]).all():
         return "the same in every row"
     if values.dtype.kind in "fM" and present < min(FEW_VALUES, len(values) / 2):
         return f"almost empty: a value in {present} of {len(values):,} rows"

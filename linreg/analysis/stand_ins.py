@@ -21,6 +21,8 @@ NINES = frozenset(
     for digits in range(2, 11)
     for decimals in ("", ".9", ".99")
 )
+# In single precision, which is common in weather data, −999.9 is −999.90002.
+NINES |= {float(np.float32(code)) for code in NINES if abs(code) < 1e4}
 # How many times as far from zero as its nearest neighbour a code must be. 99 arises more by chance.
 FAR, FAR_FOR_TWO_DIGITS = 2, 5
 
@@ -31,12 +33,13 @@ class StandIns:
 
     gaps: dict[str, list[float]]
     doubts: dict[str, list[float]]
-    keep: frozenset[float]
+    candidates: frozenset[float]
 
     @classmethod
     def find(cls, data: pd.DataFrame, names: Iterable[str], keep: Collection[float]) -> "StandIns":
         """Search the named columns for any code that is not in ``keep``."""
-        found, codes = cls({}, {}, frozenset(keep)), NINES.difference(keep)
+        codes = frozenset(code for code in NINES if not keep or round(code, 2) not in keep)
+        found = cls({}, {}, codes)
         for name in names:
             if name not in data or (column := data[name]).dtype != float:
                 continue
@@ -59,13 +62,13 @@ class StandIns:
         the fitted table used that code too.
         """
         used = {code for codes in self.gaps.values() for code in codes}
-        suspects = {code for code in NINES - self.keep if code < 0 or code in used}
+        suspects = {code for code in self.candidates if code < 0 or code in used}
         gaps = {}
         for name in new.select_dtypes(float):
             present = sorted(suspects.intersection(new[name].tolist()))
             if codes := [code for code in present if _is_far(code, fitted[name].to_numpy())]:
                 gaps[name] = codes
-        return StandIns(gaps, {}, self.keep)
+        return StandIns(gaps, {}, self.candidates)
 
     def blank(self, table: Table) -> Table:
         """The table with gaps in place of the codes, and a note on each column that had any."""
@@ -75,24 +78,28 @@ class StandIns:
         for name, codes in self.gaps.items():
             for code in codes:
                 where = table.place(data.index[data[name] == code])
-                notes.append(Note(f"Took {code:.12g} on {where} for a missing value.", name))
+                notes.append(Note(f"Took {_written(code)} on {where} for a missing value.", name))
             data[name] = data[name].mask(data[name].isin(codes))
         return replace(table, data=data, notes=tuple(notes))
 
     def warnings(self, names: Iterable[str]) -> Iterable[str]:
         """What was done with the codes in these columns, and how to have it otherwise."""
         for name in names:
-            for code in self.gaps.get(name, ()):
+            for code in map(_written, self.gaps.get(name, ())):
                 yield (
-                    f"{quote(name)} holds {code:.12g}, far beyond its other values, and that was "
-                    f"taken for a missing value. If it is a real one, pass keep=[{code:.12g}]."
+                    f"{quote(name)} holds {code}, far beyond its other values, and that was taken "
+                    f"for a missing value. If it is a real one, pass keep=[{code}]."
                 )
-            for code in self.doubts.get(name, ()):
+            for code in map(_written, self.doubts.get(name, ())):
                 yield (
-                    f"{quote(name)} holds {code:.12g}, apart from its other values, and that went "
-                    "into the fit as a quantity. If it marks a gap, the fit is wrong: pass "
-                    f"missing=[{code:.12g}]."
+                    f"{quote(name)} holds {code}, apart from its other values, and that went into "
+                    "the fit as a quantity. If it marks a gap, the fit is wrong: pass "
+                    f"missing=[{code}]."
                 )
+
+
+def _written(code: float) -> str:
+    return f"{round(code, 2):.12g}"
 
 
 def _is_far(code: float, others: Array) -> bool:

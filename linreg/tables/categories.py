@@ -7,9 +7,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from .cells import Cells, Mask
-from .messages import listing, quote
-from .names import fold, tidy
+from linreg.tables.cells import Cells, Mask
+from linreg.tables.messages import listing, quote
+from linreg.tables.names import fold, tidy
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")
 

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .dates import is_date
-from .messages import TableError, listing, place, quote
-from .names import tidy
-from .numbers import is_number
+from linreg.tables.dates import is_date
+from linreg.tables.messages import TableError, listing, place, quote
+from linreg.tables.names import tidy
+from linreg.tables.numbers import is_number
 
 Mask = NDArray[np.bool_]
 
@@ -24,12 +24,13 @@ MISSING = frozenset(
 )
 # Among words these are answers: a house whose veneer is "None" has no veneer.
 MISSING_UNLESS_CATEGORY = frozenset({"none", "missing", "unknown", "nil", "..", "..."})
+ANY_MISSING = MISSING | MISSING_UNLESS_CATEGORY
 PROBED = 200
 
 
 def is_missing(text: str) -> bool:
     """Whether a tidied cell marks a gap in a column of numbers, dates or booleans."""
-    return text.lower() in MISSING or text.lower() in MISSING_UNLESS_CATEGORY
+    return text.lower() in ANY_MISSING
 
 
 def is_value(text: str) -> bool:
@@ -47,6 +48,11 @@ def as_text(cell: object) -> str:
 def holds_numbers(column: pd.Series) -> bool:
     """Whether a column's dtype is already one of integers or floats."""
     return column.dtype.kind in "iuf"
+
+
+def text_columns(cells: pd.DataFrame) -> list[Any]:
+    """The names of the columns that may hold text."""
+    return [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
 
 
 def row_texts(cells: pd.DataFrame, i: int) -> list[str]:

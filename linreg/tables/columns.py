@@ -8,13 +8,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .categories import as_categories
-from .cells import MISSING, MISSING_UNLESS_CATEGORY, Cells, Mask, holds_numbers
-from .dates import is_date, names_a_date, numbers_as_dates
-from .messages import TableError, listing, place, quote
-from .names import fold, tidy
-from .numbers import is_number, parse_number
-from .readings import Kind, Reading, as_booleans, as_dates, as_numbers, is_boolean
+from linreg.tables.categories import as_categories
+from linreg.tables.cells import (
+    ANY_MISSING,
+    MISSING,
+    MISSING_UNLESS_CATEGORY,
+    Cells,
+    Mask,
+    holds_numbers,
+)
+from linreg.tables.dates import is_date, names_a_date, numbers_as_dates
+from linreg.tables.messages import TableError, listing, place, quote
+from linreg.tables.names import fold, tidy
+from linreg.tables.numbers import is_number, parse_number
+from linreg.tables.readings import Kind, Reading, as_booleans, as_dates, as_numbers, is_boolean
 
 # Up to this share of a numeric column, or one cell, may be stray words.
 STRAY_SHARE = 0.05
@@ -86,7 +93,7 @@ def read_column(column: pd.Series, context: Context, known: ColumnType | None = 
     if kind == "category":
         return _categories(cells, declared | _gaps_among_words(cells, known), known)
 
-    gaps = declared | cells.spelt(MISSING | MISSING_UNLESS_CATEGORY)
+    gaps = declared | cells.spelt(ANY_MISSING)
     reading = _read_as(known, cells, gaps) if known else _best_reading(cells, gaps)
     if reading is None or not (known or _mostly(reading, cells, gaps)):
         words = _categories(cells, declared | _gaps_among_words(cells, known), known)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .names import name_words
+from linreg.tables.names import name_words
 
 FIRST_TWO_DIGIT_YEAR = 1940
 

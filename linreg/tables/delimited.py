@@ -1,7 +1,7 @@
 """Text files: settle the conventions on a sample, then let pandas' C parser read the rest."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,41 +11,51 @@ import chardet
 import numpy as np
 import pandas as pd
 
-from ..progress import progress
+from linreg.progress import progress
+from linreg.tables.cells import row_texts, text_columns
+from linreg.tables.dialect import Plan, find_separator, plan_parsing, unquoted
+from linreg.tables.layout import SAMPLE_ROWS, Grid, find_layout
+from linreg.tables.messages import Note, TableError, place
+from linreg.tables.names import tidy
+from linreg.tables.numbers import is_number
+from linreg.tables.options import ReadOptions
+from linreg.tables.rows import is_remark
+
 from . import limits
-from .cells import as_text
-from .dialect import Plan, find_separator, plan_parsing, unquoted
-from .layout import SAMPLE_ROWS, Grid, find_layout
-from .messages import Note, TableError, place
-from .names import tidy
-from .numbers import is_number
-from .options import ReadOptions
-from .rows import is_remark
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 CHUNK_CELLS = 500_000
 HEAD_BYTES = 1_000_000
+ASCII_BYTES_EXAMINED = 4_000
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Grid:
     """The cells of a CSV file or the like; columns of plain numbers come already converted."""
     expected_lines = _check_size(path)
-    raw = path.read_bytes()
-    encoding = (
-        options.get("encoding")
-        or chardet.detect(raw, max_bytes=len(raw), include_encodings=ENCODINGS)["encoding"]
-    )
+    encoding, notes = (options["encoding"], []) if options.get("encoding") else _detect(path)
     remedy = "Save it as CSV in UTF-8, or name its encoding with encoding=."
     if encoding is None:
         raise TableError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {remedy}")
     try:
-        with io.TextIOWrapper(io.BytesIO(raw), encoding) as text:
+        with path.open(encoding=encoding) as text:
             grid = _parse(text, options, expected_lines)
     except UnicodeError as error:
         raise TableError(f"The file is not valid {encoding} ({error}). {remedy}") from None
-    if encoding.lower() == "windows-1252" and not raw.isascii():
-        grid.notes.append(Note("Read as Windows-1252. If letters look wrong, pass encoding=."))
+    grid.notes += notes
     return grid
+
+
+def _detect(path: Path) -> tuple[str | None, list[Note]]:
+    """The file's encoding, and a note if it is a guess."""
+    raw = path.read_bytes()
+    is_ascii = raw.isascii()
+    # One accented letter anywhere may decide it. With none, the start says all there is to say.
+    examined = ASCII_BYTES_EXAMINED if is_ascii else len(raw)
+    encoding = chardet.detect(raw, max_bytes=examined, include_encodings=ENCODINGS)["encoding"]
+    is_guess = not is_ascii and encoding is not None and codecs.lookup(encoding).name == "cp1252"
+    return encoding, [
+        Note("Read as Windows-1252. If letters look wrong, pass encoding=.")
+    ] * is_guess
 
 
 def _check_size(path: Path) -> int:
@@ -57,9 +67,10 @@ def _check_size(path: Path) -> int:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
     # Line ends and separators are the same bytes in all the encodings, but for UTF-16's zeros.
-    lines = [line.decode("latin-1") for line in head.replace(b"\0", b"").splitlines()] or [""]
-    separator = find_separator(lines[:SAMPLE_ROWS])
-    columns = unquoted(lines[:SAMPLE_ROWS])[-2:][0].count(separator) + 1
+    lines = head.replace(b"\0", b"").splitlines() or [b""]
+    sample = [line.decode("latin-1") for line in lines[:SAMPLE_ROWS]]
+    separator = find_separator(sample)
+    columns = unquoted(sample)[-2:][0].count(separator) + 1
     rows = len(lines) * size // len(head)
     limits.check_shape(rows, columns if separator != " " else 1)
     return rows
@@ -85,7 +96,7 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
     head = [line.rstrip("\n") for line in islice(text, above, above + SAMPLE_ROWS)]
     separator = options.get("separator") or find_separator(head)
     sample = list(islice(_records(text, separator), above + SAMPLE_ROWS))
-    rows = [[tidy(cell) for cell in record] for _, record in sample]
+    rows = [_tidied(record) for _, record in sample]
     layout = find_layout(rows, [line for line, _ in sample], header_line)
     names, notes = layout.names, list(layout.notes)
     if layout.start == len(rows):
@@ -98,11 +109,7 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
     if len(multiline):
         _refuse_swallowed_rows(cells.loc[multiline], separator, len(names))
         notes.append(Note(f"A quoted cell runs over several lines from {place(multiline)}."))
-    # A footnote may have any number of commas; a row of data may not.
-    for line, row in cells[cells.iloc[:, len(names) :].notna().any(axis=1)].iterrows():
-        texts = [as_text(cell) for cell in row.tolist()]
-        if any(texts[len(names) :]) and any(map(is_number, texts)) and not is_remark(texts[0]):
-            raise _too_many_cells(line)
+    _refuse_long_rows(cells, len(names))
     cells = cells.iloc[:, : len(names)]
     notes += _short_rows(text, separator, cells, layout.unnamed)
     return Grid(
@@ -112,6 +119,13 @@ def _parse(text: TextIO, options: ReadOptions, expected_lines: int) -> Grid:
         points=plan.points,
         point_is_usual=separator == ",",
     )
+
+
+def _tidied(record: list[str]) -> list[str]:
+    """A row's cells, tidied. Most rows have nothing to tidy, and one look at the whole shows it."""
+    whole = "".join(record)
+    is_tidy = whole.isascii() and whole.isprintable() and " " not in whole
+    return record if is_tidy else list(map(tidy, record))
 
 
 def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str, width: int) -> None:
@@ -124,6 +138,14 @@ def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str, width: int) -> N
                     f"A quotation mark opens on line {line} and closes on line {line + breaks}, "
                     "and what lies between looks like rows of the table. Remove the two marks."
                 )
+
+
+def _refuse_long_rows(cells: pd.DataFrame, width: int) -> None:
+    """A footnote may have any number of commas; a row of data may not."""
+    for i in np.flatnonzero(pd.notna(cells.iloc[:, width:].to_numpy()).any(axis=1)):
+        texts = row_texts(cells, int(i))
+        if any(texts[width:]) and any(map(is_number, texts)) and not is_remark(texts[0]):
+            raise _too_many_cells(cells.index[i])
 
 
 def _too_many_cells(line: int) -> TableError:
@@ -190,7 +212,7 @@ def _explain(
 def _line_numbers(cells: pd.DataFrame, first_line: int) -> tuple[pd.Index, pd.Index]:
     """The line on which each row starts, and those of the rows that take several lines."""
     breaks = np.zeros(len(cells), int)
-    for label in cells.columns[cells.dtypes.map(lambda dtype: dtype.kind == "O")]:
+    for label in text_columns(cells):
         column = cells[label].dropna()
         if "\n" in "".join([cell for cell in column.tolist() if type(cell) is str]):
             breaks[column.index] += [str(cell).count("\n") for cell in column]

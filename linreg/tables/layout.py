@@ -9,10 +9,10 @@ from statistics import median_high
 
 import pandas as pd
 
-from .cells import is_missing, is_value
-from .limits import check_shape
-from .messages import Note, TableError, listing, skipped
-from .names import unique_names
+from linreg.tables.cells import is_missing, is_value
+from linreg.tables.limits import check_shape
+from linreg.tables.messages import Note, TableError, listing, skipped
+from linreg.tables.names import unique_names
 
 SAMPLE_ROWS = 200
 # How many rows of titles may be as wide as the table itself.

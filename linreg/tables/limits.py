@@ -1,6 +1,6 @@
 """The largest tables that are read. Larger ones are refused before they are loaded."""
 
-from .messages import TableError
+from linreg.tables.messages import TableError
 
 MAX_CELLS = 100_000_000
 MAX_COLUMNS = 20_000

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
-from .messages import Note, TableError, listing, quote
+from linreg.tables.messages import Note, TableError, listing, quote
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x00"))
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")

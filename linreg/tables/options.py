@@ -1,10 +1,12 @@
 """The options that settle what a table leaves open."""
 
-import codecs
 from collections.abc import Iterable
 from typing import Any, Literal, TypedDict
 
-from .messages import TableError, quote
+from linreg.tables.messages import TableError, quote
+
+# pandas' C parser splits at a single byte.
+_SEPARATORS = [chr(byte) for byte in range(1, 128) if byte not in b'"\r\n']
 
 
 class ReadOptions(TypedDict, total=False):
@@ -32,12 +34,12 @@ def checked(options: ReadOptions) -> ReadOptions:
         raise TableError("dayfirst must be True or False.")
     if line is not None and (type(line) is not int or line < 0):
         raise TableError("header_line must be a line number, counted from 1, or 0 for no header.")
-    if separator is not None and (len(str(separator)) != 1 or separator in ('"', "\r", "\n")):
-        raise TableError('separator must be one character, such as ";".')
+    if separator is not None and separator not in _SEPARATORS:
+        raise TableError('separator must be one character of ASCII, such as ";".')
     if encoding := options.get("encoding"):
         try:
-            codecs.lookup(encoding)
-        except LookupError:
+            "text".encode(encoding)  # codecs.lookup would also accept "hex" and "zip"
+        except (LookupError, TypeError):
             raise TableError(f"There is no encoding called {quote(encoding)}.") from None
     return options | {
         "categories": as_list(options.get("categories")),

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import Cells, Mask
-from .dates import NOT_A_DATE, parse_date
-from .messages import AmbiguousValue, quote
-from .numbers import CURRENCY, POWERS_OF_TEN, parse_number
+from linreg.tables.cells import Cells, Mask
+from linreg.tables.dates import NOT_A_DATE, parse_date
+from linreg.tables.messages import AmbiguousValue, quote
+from linreg.tables.numbers import CURRENCY, POWERS_OF_TEN, parse_number
 
 Kind = Literal["number", "boolean", "date", "category"]
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .cells import Mask, as_text, blanks, holds_numbers, is_value, mask_at, row_texts
-from .layout import Grid
-from .messages import listing, skipped
-from .totals import labelled_summaries, unlabelled_total
+from linreg.tables.cells import Mask, as_text, blanks, holds_numbers, is_value, mask_at, row_texts
+from linreg.tables.layout import Grid
+from linreg.tables.messages import listing, skipped
+from linreg.tables.totals import labelled_summaries, unlabelled_total
 
 _REMARK = re.compile(r"#\s|\*+\s?\w+ |```|(source|notes?) ?:|(generated|exported)\b.", re.I)
 FOOTER_ROWS = 30

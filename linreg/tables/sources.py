@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from .delimited import read_delimited
-from .layout import Grid
-from .limits import check_shape
-from .messages import TableError, quote
-from .names import unique_names
-from .options import ReadOptions
-from .workbook import SIGNATURES, read_workbook
+from linreg.tables.delimited import read_delimited
+from linreg.tables.layout import Grid
+from linreg.tables.limits import check_shape
+from linreg.tables.messages import TableError, quote
+from linreg.tables.names import unique_names
+from linreg.tables.options import ReadOptions
+from linreg.tables.workbook import SIGNATURES, read_workbook
 
 Source: TypeAlias = (
     str | os.PathLike[str] | pd.DataFrame | pd.Series | Mapping[Any, Any] | Sequence[Mapping]

@@ -8,16 +8,16 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..display import Display, escape
-from ..progress import progress
-from .columns import Column, ColumnType, Context, read_column
-from .layout import Grid
-from .messages import AmbiguousValue, Note, TableError, place, sentences
-from .names import find
-from .options import ReadOptions, as_list, checked
-from .readings import Kind
-from .rows import observations
-from .sources import Source, load
+from linreg.display import Display, escape
+from linreg.progress import progress
+from linreg.tables.columns import Column, ColumnType, Context, read_column
+from linreg.tables.layout import Grid
+from linreg.tables.messages import AmbiguousValue, Note, TableError, place, sentences
+from linreg.tables.names import find
+from linreg.tables.options import ReadOptions, as_list, checked
+from linreg.tables.readings import Kind
+from linreg.tables.rows import observations
+from linreg.tables.sources import Source, load
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,8 @@ class Table(Display):
 
         Examples
         --------
-        >>> sales = read_table({"sold": ["31/01/2008", "15/02/2008"], "area": ["80,5", "95"]})
+        >>> sold = ["31/01/2008", "15/02/2008"]
+        >>> sales = read_table({"sold": sold, "area": ["80,5", "95"]})
         >>> sales.read_new({"Sold": "01/02/2008", "Area": "1.200"}).data
                 sold    area
         0 2008-02-01  1200.0
@@ -166,8 +167,10 @@ def read_table(source: Source, **options: Unpack[ReadOptions]) -> Table:
         The sheet of a workbook; by default, the largest.
     header_line : int, optional
         The line that holds the names, counted from 1; 0 if there is none.
-    separator, encoding : str, optional
-        For a text file in which they are not found unaided.
+    separator : str, optional
+        The character between a text file's cells, if it is not found unaided.
+    encoding : str, optional
+        A text file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.
 
     Returns
     -------
@@ -180,7 +183,8 @@ def read_table(source: Source, **options: Unpack[ReadOptions]) -> Table:
 
     Examples
     --------
-    >>> table = read_table({"Price ": ["$1,200", "$950", "ask"], "pool": ["yes", "No", "no"]})
+    >>> prices, pools = ["$1,200", "$950", "ask"], ["yes", "No", "no"]
+    >>> table = read_table({"Price ": prices, "pool": pools})
     >>> table.select(["price", "pool"])
         Price   pool
     0  1200.0   True

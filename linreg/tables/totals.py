@@ -7,9 +7,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .cells import Cells, Mask, blanks, holds_numbers, is_missing, is_value, mask_at, row_texts
-from .numbers import is_number
-from .readings import as_numbers
+from linreg.tables.cells import (
+    Cells,
+    Mask,
+    blanks,
+    holds_numbers,
+    is_missing,
+    is_value,
+    mask_at,
+    row_texts,
+    text_columns,
+)
+from linreg.tables.numbers import is_number
+from linreg.tables.readings import as_numbers
 
 _TOTAL = re.compile(r"(grand |sub-? ?)?totals?( ?\(.*\))?:?|(sum|summe|gesamt|totale):?", re.I)
 _MEAN = re.compile(r"(average|avg|mean|median):?", re.I)
@@ -56,8 +66,8 @@ def labelled_summaries(cells: pd.DataFrame) -> Mask:
 def _labelled_rows(cells: pd.DataFrame) -> dict[tuple[str, str], list[int]]:
     """The positions of the rows that have each label, such as "Total", in each column."""
     labelled = defaultdict(list)
-    for name in [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]:
-        column = cells[name].tolist()
+    for name in text_columns(cells):
+        column = np.asarray(cells[name]).tolist()
         texts = {cell for cell in column if type(cell) is str}
         labels = {text for text in texts if len(text) < 60 and _SUMMARY.fullmatch(text.strip())}
         rows = [i for i, c in enumerate(column) if type(c) is str and c in labels] if labels else []

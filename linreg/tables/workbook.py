@@ -14,12 +14,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from linreg.tables.cells import as_text
+from linreg.tables.layout import SAMPLE_ROWS, Grid, find_layout
+from linreg.tables.messages import Note, TableError, listing, place, quote
+from linreg.tables.names import fold
+from linreg.tables.options import ReadOptions
+
 from . import limits
-from .cells import as_text
-from .layout import SAMPLE_ROWS, Grid, find_layout
-from .messages import Note, TableError, listing, place, quote
-from .names import fold
-from .options import ReadOptions
 
 # A zip archive (xlsx, xlsb, ods) and a compound file (xls), whatever the file is called.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -40,6 +40,12 @@ def test_a_code_can_be_kept(sales, column, code):
     assert "missing" not in "".join(report.predict(table).note)
 
 
+def test_a_code_in_single_precision_is_found_and_can_be_kept(sales):
+    table = with_value(sales, "area", -999.9).astype({"area": "float32"})
+    assert "pass keep=[-999.9]" in analyze(table, "price").cautions[0]
+    assert "area: missing" not in analyze(table, "price", keep=-999.9).fit.names
+
+
 def test_two_codes_in_one_column_are_both_found(sales):
     sales.loc[:2, "area"] = [-999, -9999, 99999]
     assert analyze(sales, "price").weights.rows["area: missing"] == 3

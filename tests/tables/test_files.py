@@ -218,3 +218,13 @@ def test_stray_quotation_marks_do_not_swallow_rows(tmp_path):
         read_table(path)
     path.write_text('size,part,cost\n1,"bolt, long,\nin steel",5\n4,nut,8\n')
     assert read_table(path).data.cost.tolist() == [5, 8]
+
+
+@pytest.mark.parametrize(
+    "options", [{"separator": "§"}, {"separator": 1}, {"encoding": "hex"}, {"encoding": 5}]
+)
+def test_an_option_that_the_parser_cannot_take_is_named(tmp_path, options):
+    path = tmp_path / "table.csv"
+    path.write_text("a§b\n1§2\n", encoding="utf-8")
+    with pytest.raises(TableError, match=next(iter(options))):
+        read_table(path, **options)
