@@ -27,6 +27,7 @@ def least_squares(X: Any, y: Any, intercept: bool = True, weights: Any = None) -
         Integers, fractions, decimals or floats. A float counts as the number that it stores,
         so 0.1 is not quite 1/10.
     y : array-like of shape (n,)
+        The response, in any of the same kinds of number.
     intercept : bool
         Whether to put a column of ones first.
     weights : array-like of shape (n,), optional
@@ -73,6 +74,15 @@ def least_squares(X: Any, y: Any, intercept: bool = True, weights: Any = None) -
 def relative_error(computed: Any, exact: Any) -> float:
     r"""The largest :math:`|\hat w_j - w_j| / |w_j|`; where :math:`w_j = 0`, the absolute error.
 
+    Parameters
+    ----------
+    computed : array-like of shape (d,)
+        The values to judge. A NaN or an infinity among them gives an infinite error.
+    exact : array-like of shape (d,)
+        The true values.
+
+    Examples
+    --------
     >>> relative_error([1.0, 2.5], [1, 2])
     0.25
     """
@@ -90,6 +100,15 @@ def relative_error(computed: Any, exact: Any) -> float:
 def correct_digits(computed: Any, exact: Any) -> float:
     r""":math:`-\log_{10}` of the worst entry's relative error, held between 0 and 16.
 
+    Parameters
+    ----------
+    computed : array-like of shape (d,)
+        The values to judge.
+    exact : array-like of shape (d,)
+        The true values.
+
+    Examples
+    --------
     >>> round(correct_digits([3.1416], [Fraction(355, 113)]), 1)
     5.6
     """

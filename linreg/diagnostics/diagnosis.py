@@ -14,7 +14,7 @@ from linreg.display import Display, escape
 from linreg.estimators.least_squares import LeastSquaresFit
 from linreg.estimators.polynomial import PolynomialFit
 from linreg.inputs import Array, read_only
-from linreg.linalg.blocks import row_norms
+from linreg.linalg.blocks import row_norms, row_squares, weighted_mean
 from linreg.linalg.design import factorise
 
 
@@ -23,10 +23,10 @@ def diagnose(fit: LeastSquaresFit, *, rows: Sequence[Any] | None = None) -> "Dia
 
     Parameters
     ----------
-    fit
+    fit : LeastSquaresFit
         A fit from ``ols``, ``polynomial`` or ``min_norm``. If its rows are weighted, the tests
         look at :math:`\sqrt{\omega_i}\, e_i`.
-    rows
+    rows : sequence, optional
         A label for each of the n rows, by which the findings name them. The default is the index
         of the table that was fitted, or positions from 0.
 
@@ -58,7 +58,7 @@ def diagnose(fit: LeastSquaresFit, *, rows: Sequence[Any] | None = None) -> "Dia
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis(Display):
-    """What the residuals of a least-squares fit say about its assumptions; see `diagnose`.
+    """What the residuals of a least-squares fit say about its assumptions; see :func:`diagnose`.
 
     Each statistic is computed when it is first read. One that does not exist, as when the fit is
     exact, raises a ``ValueError`` that says why. ``findings`` reports that reason instead.
@@ -132,7 +132,7 @@ class Diagnosis(Display):
         if isinstance(self.fit, PolynomialFit):
             return read_only(_vif_of_powers(self.fit))
         # The diagonal of the inverse correlation matrix: one inverse replaces p regressions.
-        return read_only(np.sum(self.fit.design.whitener**2, axis=1))
+        return read_only(row_squares(self.fit.design.whitener))
 
     @property
     def leverage(self) -> Array:
@@ -162,7 +162,14 @@ class Diagnosis(Display):
         return tuple(finding for finding in self.findings if finding.verdict == "found")
 
     def finding(self, topic: str) -> Finding:
-        """The finding on one topic, such as "equal variance"."""
+        """The finding on one topic.
+
+        Parameters
+        ----------
+        topic : str
+            One of "linearity", "independence", "equal variance", "normality", "collinearity",
+            "influence" and "omitted variables".
+        """
         if topic not in tuple(wording.TOPICS):
             raise ValueError(f"topic must be one of {', '.join(wording.TOPICS)}; got {topic!r}.")
         return wording.describe(self, topic)
@@ -211,7 +218,7 @@ class Diagnosis(Display):
 def _vif_of_powers(fit: PolynomialFit) -> Array:
     """Sⱼⱼ(G⁻¹)ⱼⱼ for x, x², …, whose VIFs differ from those of the columns that were factorised."""
     X, weights = fit.data.X, fit.data.weights
-    centred = X - np.average(X, axis=0, weights=weights) if fit.has_intercept else X
+    centred = X - weighted_mean(X, weights) if fit.has_intercept else X
     spreads = row_norms(centred.T if weights is None else centred.T * np.sqrt(weights))
     root = fit._basis.expansion() @ fit.design.root
-    return row_norms(spreads[:, None] * root[fit.has_intercept :]) ** 2
+    return row_squares(spreads[:, None] * root[fit.has_intercept :])

@@ -13,6 +13,9 @@ from linreg.inputs import Array, check_count
 from linreg.linalg.blocks import Blocks, gram
 from linreg.linalg.design import Design
 
+# A direction whose cosine with a row of leverage 1 is below this does not depend on that row.
+UNRELATED = 1e-7
+
 
 @dataclass(frozen=True, eq=False)
 class Sandwich:
@@ -22,6 +25,17 @@ class Sandwich:
     filling: Array  # (d, d)
     df: int
     lone_rows: list[Array]  # the rows of Q with leverage 1, whose noise nothing can estimate
+
+    def variances(self, units: Array) -> Array:
+        """uᵀSu for each row u, which has length 1; exactly 0 where it is all rounding error."""
+        variances = np.vecdot(units.dot(self.filling), units)
+        variances[variances < 1e-14 * sum(self.filling.diagonal().tolist())] = 0.0
+        return variances
+
+    def undefined(self, units: Array) -> Any:
+        """For each row u, whether it depends on a row of the data with leverage 1."""
+        lone = np.reshape(self.lone_rows, (-1, len(self.filling)))
+        return (np.abs(units @ lone.T) > UNRELATED).any(axis=1)
 
 
 def hc3(design: Design, e: Array) -> Sandwich:
@@ -77,8 +91,9 @@ def _scores(
     for rows, Q in design.orthonormal_blocks(at_least):
         h = design.leverage_of(Q)
         if h[h.argmax()] == 1:
-            lone_rows.extend(Q[h == 1])
-            Q[h == 1] = h[h == 1] = 0.0
+            lone = h == 1
+            lone_rows.extend(Q[lone])
+            Q[lone], h[lone] = 0.0, 0.0  # such a row has no score
         Q *= (e[rows] / (1 - h) if leave_out else e[rows])[:, None]
         yield rows, Q
 

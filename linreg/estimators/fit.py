@@ -25,6 +25,8 @@ class Fit(Summarised):
 
     Attributes
     ----------
+    data : Data
+        The copy: ``data.X``, ``data.y`` and, if rows are weighted, ``data.weights``.
     coef : ndarray of shape (p,)
         The weights :math:`w_1, \dots, w_p`, in the data's units.
     intercept : float
@@ -114,7 +116,11 @@ class Fit(Summarised):
     def predict(self, X: Any) -> Array:
         r"""The predictions :math:`b + \mathbf{Xw}` for new rows; shape (m,).
 
-        If the fit was given named columns and ``X`` has names too, they are matched by name.
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (m, p)
+            The new rows. If it and the fitted table both have column names, they are matched by
+            name.
         """
         # A NaN or an infinity spoils its row's prediction, so there is no need to look for one
         # first, unless its weight is 0: a matrix product is free to skip that column.

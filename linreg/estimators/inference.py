@@ -20,8 +20,6 @@ from linreg.estimators.summary import Summary
 from linreg.inputs import Array, all_finite, check_number, listed, read_only, read_vector
 from linreg.linalg.blocks import row_norms, row_slices
 
-# A direction whose cosine with a row of leverage 1 is below this does not depend on that row.
-UNRELATED = 1e-7
 TINY = 1e-300  # added to a length, it changes nothing but makes 0/0 come out as 0
 
 
@@ -94,7 +92,7 @@ class LeastSquaresFit(Projection):
         """Each parameter over its standard error; shape (d,)."""
         stderr = self.stderr
         self._require_noise()
-        if not stderr.all():
+        if stderr.min() == 0:
             name = self.param_names[int(stderr.argmin())]
             raise ValueError(f"The standard error of {name!r} is 0, so its t is undefined.")
         return read_only(self.params / stderr)
@@ -105,12 +103,26 @@ class LeastSquaresFit(Projection):
         return read_only(2 * scipy.special.stdtr(self._df, -np.abs(self.tvalues)))
 
     def conf_int(self, level: float = 0.95) -> Array:
-        r"""Intervals :math:`\hat w_j \pm t_{\mathrm{crit}} \operatorname{se}_j`; shape (d, 2)."""
+        r"""Intervals :math:`\hat w_j \pm t_{\mathrm{crit}} \operatorname{se}_j`; shape (d, 2).
+
+        Parameters
+        ----------
+        level : float
+            The confidence level, strictly between 0 and 1.
+        """
         return self._interval(self.params, self.stderr, level)
 
     @np.errstate(over="ignore", invalid="ignore")  # _interval reports an overflow
     def confidence_interval(self, X: Any, level: float = 0.95) -> Array:
-        """Intervals for the *mean* response at new rows; shape (m, 2), lower and upper."""
+        """Intervals for the *mean* response at new rows; shape (m, 2), lower and upper.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (m, p)
+            The new rows, as for ``predict``.
+        level : float
+            The confidence level, strictly between 0 and 1.
+        """
         rows = self._read_rows(X)
         return self._interval(self._evaluate(rows), self._mean_stderr(rows), level)
 
@@ -118,9 +130,18 @@ class LeastSquaresFit(Projection):
     def prediction_interval(self, X: Any, level: float = 0.95, *, weights: Any = None) -> Array:
         r"""Intervals for one *new observation* at each new row; shape (m, 2), lower and upper.
 
-        The variance is that of the mean plus :math:`s^2/\omega`. A weighted fit needs the
-        ``weights`` :math:`\omega` of the new rows. The new error is taken to be normal with that
-        variance, even after :meth:`with_covariance`, which repairs only the mean's part.
+        The variance is that of the mean plus :math:`s^2/\omega`. The new error is taken to be
+        normal with that variance, even after :meth:`with_covariance`, which repairs only the
+        mean's part.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (m, p)
+            The new rows, as for ``predict``.
+        level : float
+            The confidence level, strictly between 0 and 1.
+        weights : float or array-like of shape (m,), optional
+            The weights :math:`\omega` of the new rows, which a weighted fit needs.
         """
         rows = self._read_rows(X)
         noise: Any = self.sigma
@@ -142,6 +163,16 @@ class LeastSquaresFit(Projection):
         :math:`F = \hat{\mathbf w}_S^\top \operatorname{Cov}(\hat{\mathbf w}_S)^{-1}
         \hat{\mathbf w}_S / q` for the q parameters in S. With classical errors this is the rise in
         RSS on dropping them, over :math:`q s^2`.
+
+        Parameters
+        ----------
+        names : str or sequence of str, optional
+            The parameters in S, as they are called in ``param_names``.
+
+        Returns
+        -------
+        FTest
+            With the fields ``statistic``, ``pvalue`` and ``df``.
         """
         root, d = self._root, len(self.params)
         self._require_noise()
@@ -157,7 +188,8 @@ class LeastSquaresFit(Projection):
             statistic = float(z @ z) / q
         else:
             variances, axes = np.linalg.eigh(directions.T @ self._filling @ directions)
-            if self._undefined(directions.T).any() or variances[0] <= 1e-12 * variances[-1]:
+            undefined = self._sandwich.undefined(directions.T).any()
+            if undefined or variances[0] <= 1e-12 * variances[-1]:
                 raise ValueError(
                     f"This F test is undefined with these errors ({self.covariance_type}): "
                     "some combination of the weights rests on too few rows or groups."
@@ -206,7 +238,13 @@ class LeastSquaresFit(Projection):
         return replace(self, _sandwich=covariance.clustered(self.design, e, groups))
 
     def summary(self, level: float = 0.95) -> Summary:
-        """The table of weights, standard errors, tests and intervals, as text or HTML."""
+        """The table of weights, standard errors, tests and intervals, as text or HTML.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level, strictly between 0 and 1.
+        """
         return regression_table(self, check_number(level, "level", 0, 1, strict=True))
 
     @property
@@ -234,20 +272,12 @@ class LeastSquaresFit(Projection):
 
     def _standard_errors(self, combinations: Array) -> Array:
         """Of each row's combination of the coordinates of Q."""
-        lengths = row_norms(combinations)
-        if self._sandwich is None:
+        lengths, sandwich = row_norms(combinations), self._sandwich
+        if sandwich is None:
             return self.sigma * lengths
-        filling = self._sandwich.filling
         units = combinations / (lengths + TINY)[:, None]
-        ratios = np.vecdot(units.dot(filling), units)
-        ratios[ratios < 1e-14 * sum(filling.diagonal().tolist())] = 0.0  # all rounding error
-        errors = self.sigma * lengths * np.sqrt(ratios)
-        return _masked(errors, self._undefined(units)) if self._sandwich.lone_rows else errors
-
-    def _undefined(self, units: Array) -> Any:
-        """Which of these unit vectors depend on a row with leverage 1."""
-        lone = np.reshape(self._sandwich.lone_rows if self._sandwich else [], (-1, self.rank))
-        return (np.abs(units @ lone.T) > UNRELATED).any(axis=1)
+        errors = self.sigma * lengths * np.sqrt(sandwich.variances(units))
+        return _masked(errors, sandwich.undefined(units)) if sandwich.lone_rows else errors
 
     def _mean_stderr(self, rows: Array) -> Array:
         _ = self._root

@@ -30,6 +30,7 @@ def ols(X: Any, y: Any, *, intercept: bool = True, weights: Any = None) -> Least
     Returns
     -------
     LeastSquaresFit
+        The weights, with their standard errors, tests and intervals on request.
 
     Raises
     ------
@@ -78,12 +79,16 @@ def min_norm(X: Any, y: Any, *, intercept: bool = True) -> LeastSquaresFit:
     Parameters
     ----------
     X : array-like or DataFrame of shape (n, p), or (n,) for one feature
+        The features, without a column of ones. There may be more columns than rows.
     y : array-like of shape (n,)
+        The response.
     intercept : bool
+        Whether to fit :math:`b`. If not, it is 0.
 
     Returns
     -------
     LeastSquaresFit
+        The fit, whose ``rank`` counts the independent columns, the column of ones included.
 
     Examples
     --------

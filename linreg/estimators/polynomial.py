@@ -14,8 +14,9 @@ from linreg.estimators.inference import LeastSquaresFit
 from linreg.inputs import MAX_VALUES, Array, check_count, check_flag, read_data
 from linreg.linalg.blocks import row_norms
 from linreg.linalg.design import factorise
+from linreg.linalg.extended import precise_predictions
 from linreg.linalg.newton import NewtonBasis, choose_basis, unit_for
-from linreg.linalg.refinement import precise_predictions, solve
+from linreg.linalg.refinement import solve
 from linreg.linalg.rounding import Basis
 
 MAX_DEGREE = 40
@@ -60,10 +61,14 @@ def polynomial(
 
     Parameters
     ----------
-    x, y : array-like of shape (n,)
+    x : array-like of shape (n,)
+        The one feature. It needs a distinct value for each parameter.
+    y : array-like of shape (n,)
+        The response.
     degree : int
-        The highest power k, from 1 to 40. ``x`` needs a distinct value for each parameter.
+        The highest power k, from 1 to 40.
     intercept : bool
+        Whether to fit :math:`b`. If not, the curve passes through the origin.
     weights : array-like of shape (n,), optional
         A positive weight for each row, as in :func:`ols`.
 

@@ -11,7 +11,8 @@ import numpy as np
 from linreg.estimators.fit import Fit
 from linreg.inputs import Array, read_only
 from linreg.linalg.design import EPSILON, Design, factorise
-from linreg.linalg.refinement import Solution, precise_predictions
+from linreg.linalg.extended import precise_predictions
+from linreg.linalg.refinement import Solution
 
 # Predictions use extended precision if their terms are this many times the size of their sum.
 CANCELLATION = 1e3

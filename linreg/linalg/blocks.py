@@ -1,13 +1,15 @@
 """Going through a tall matrix a block of rows at a time, and the sums that least squares needs.
 
 A block stays in the processor's cache while it is worked on, and needs no memory to speak of.
+
+NumPy and SciPy may each bring their own BLAS, with its own threads. A loop that gives large jobs to
+both in turn can run a hundred times slower, so each loop over blocks keeps to one of the two.
 """
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from scipy.linalg import blas
 
 from linreg.inputs import Array, read_only
 
@@ -32,12 +34,12 @@ def row_slices(n: int, d: int, at_least: int = 0) -> tuple[slice, ...]:
 def design_rows(X: Array, intercept: bool, means: Array | None = None) -> Array:
     """[1, X − means], stored by columns. Without an intercept, X as it is."""
     block = np.empty((len(X), X.shape[1] + intercept), order="F")
-    features = block[:, intercept:]
-    features[:] = X
     if intercept:
         block[:, 0] = 1.0
-        if means is not None and len(X):  # subtract 1·meansᵀ in place, faster than NumPy can
-            blas.dger(-1.0, block[:, 0], means, a=features, overwrite_a=True)
+    if intercept and means is not None:
+        np.subtract(X, means, out=block[:, 1:], order="F")
+    else:
+        block[:, intercept:] = X
     return block
 
 

@@ -6,12 +6,13 @@ which leaves the heavy work to the ordinary, fast matrix routines.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from linreg.inputs import Array
+from linreg.linalg.blocks import design_rows, row_slices
 
 Pair = tuple[Array, Any]  # the second may be a plain 0
 
@@ -92,6 +93,25 @@ class SlicedMatrix:
         """Terms that add up to Aᵀv."""
         terms = _product_terms([piece.T for piece in self.slices], *vector)
         return [term * self.units for term in terms]
+
+
+def sliced_blocks(
+    X: Array, rounding: Callable[[slice], Array] | None, intercept: bool, slices: int
+) -> Iterator[tuple[slice, SlicedMatrix]]:
+    """[1, X] a block of rows at a time. ``rounding`` gives what storing those rows left out."""
+    for rows in row_slices(*X.shape):
+        low = None
+        if rounding is not None:
+            low = design_rows(rounding(rows), intercept)
+            low[:, : int(intercept)] = 0.0  # the ones are exact
+        yield rows, SlicedMatrix(design_rows(X[rows], intercept), low, slices)
+
+
+def precise_predictions(X: Array, low: Array | None, intercept: bool, params: Pair) -> Array:
+    """[1, X + low] times the weights, for terms that cancel too much for plain doubles."""
+    rounding = None if low is None else low.__getitem__
+    blocks = sliced_blocks(X, rounding, intercept, slices=3)
+    return np.concatenate([np.empty(0), *(sum_as_pair(A.times(params))[0] for _, A in blocks)])
 
 
 def _product_terms(matrix_slices: Sequence[Array], high: Array, low: Array) -> list[Array]:

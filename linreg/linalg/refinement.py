@@ -8,21 +8,20 @@ alone if that is enough, and otherwise for e too.
 """
 
 import math
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import blas
 
 from linreg.inputs import Array
-from linreg.linalg.blocks import column_sums, design_rows, row_slices, sum_of_squares
+from linreg.linalg.blocks import column_sums, row_slices, sum_of_squares
 from linreg.linalg.design import EPSILON, Design
 from linreg.linalg.extended import (
     SLICE_BITS,
     Pair,
-    SlicedMatrix,
     exact_sum,
     power_of_two_above,
+    sliced_blocks,
     sum_as_pair,
     two_product,
     two_sum,
@@ -65,18 +64,18 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
     start, spread = _first_step(design, y)
     if design.rank == 0:
         return Solution(start, spread**2)
-    gradient, misfit, swing = _plain_gradient(design, y, start)
+    gradient, misfit, waves = _plain_gradient(design, y, start)
     correction, step = _correction(design, gradient)
     params = start + correction
 
-    budget = Budget(design, basis, spread)
+    budget = Budget(design, basis, spread, waves)
     in_residuals = budget.of_residuals(params)
     if len(y) > BY_HAND and in_residuals <= RESIDUAL_TOLERANCE * (misfit - step):
         rss = misfit**2 - step**2  # by Pythagoras
-        error = in_residuals + budget.of_gradient(swing) + budget.rate * step
+        error = in_residuals + budget.of_gradient(misfit) + budget.rate * step
         if error <= WEIGHT_TOLERANCE * budget.allowance(params, SMALL_SHARE):
             return Solution(params, rss)
-        in_sums, others = budget.on_average(params, misfit, swing, step)
+        in_sums, others = budget.on_average(params, misfit, step)
         if others + in_sums * 2.0**-SLICE_BITS <= WEIGHT_TOLERANCE:
             if others + in_sums > WEIGHT_TOLERANCE:
                 correction, _ = _correction(design, _gradient_with_precise_sums(design, y, start))
@@ -84,13 +83,6 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
             # A change of basis would magnify even the error of storing the weights as doubles.
             return Solution(params, rss, None if basis is None else low)
     return _refine(design, y, params, misfit, budget)
-
-
-def precise_predictions(X: Array, low: Array | None, intercept: bool, params: Pair) -> Array:
-    """[1, X + low] times the weights, for terms that cancel too much for plain doubles."""
-    rounding = None if low is None else low.__getitem__
-    blocks = _sliced_blocks(X, rounding, intercept, slices=3)
-    return np.concatenate([np.empty(0), *(sum_as_pair(A.times(params))[0] for _, A in blocks)])
 
 
 def _first_step(design: Design, y: Array) -> tuple[Array, float]:
@@ -113,7 +105,7 @@ def _correction(design: Design, gradient: Array) -> tuple[Array, float]:
 
 
 def _plain_gradient(design: Design, y: Array, params: Array) -> tuple[Array, float, float]:
-    """Xᵀe and ‖e‖ in doubles, and the *swing*: how large the running sums of e become.
+    """Xᵀe and ‖e‖ in doubles, and how many times larger than ‖e‖ the running sums of e become.
 
     Each addition is rounded at the size of the sum so far. That is about ‖e‖ if the residuals are
     noise, but far more if they run in long waves, as on sorted rows or in a time series.
@@ -125,14 +117,15 @@ def _plain_gradient(design: Design, y: Array, params: Array) -> tuple[Array, flo
         e = _plain_residuals(X, y[rows], params)
         weighted = e if weights is None else e * weights[rows]
         gradient[first:] += weighted @ X
-        rss += blas.ddot(weighted, e)
+        rss += float(weighted.dot(e))
         running = np.add.accumulate(np.add.reduceat(weighted, np.arange(0, len(e), RUN)))
         total += float(running[-1])
         running_squares += RUN * blas.ddot(running, running) + total * total
     if first:
         gradient[0] = total
     typical = math.sqrt(running_squares / (len(y) if weights is None else float(weights.sum())))
-    return gradient, math.sqrt(rss), max(math.sqrt(rss), 2 * typical)
+    misfit = math.sqrt(rss)
+    return gradient, misfit, max(1.0, 2 * typical / misfit) if misfit else 1.0
 
 
 def _plain_residuals(X: Array, y: Array, params: Array) -> Array:
@@ -146,7 +139,7 @@ def _plain_residuals(X: Array, y: Array, params: Array) -> Array:
 def _gradient_with_precise_sums(design: Design, y: Array, params: Array) -> Array:
     """Xᵀe, with e in doubles but 20 more bits in the sums."""
     terms = []
-    for rows, A in _sliced_blocks(design.X, None, design.intercept, slices=2):
+    for rows, A in sliced_blocks(design.X, None, design.intercept, slices=2):
         e = _plain_residuals(design.X[rows], y[rows], params)
         terms += A.transpose_times((e if design.weights is None else e * design.weights[rows], 0))
     return exact_sum(terms)
@@ -154,7 +147,7 @@ def _gradient_with_precise_sums(design: Design, y: Array, params: Array) -> Arra
 
 def _goal(budget: Budget, params: Array, misfit: float) -> float:
     """The error ‖Xδ‖ at which the weights and the residuals have all the digits that we ask."""
-    tolerance = EPSILON if len(budget.design.X) <= BY_HAND else WEIGHT_TOLERANCE
+    tolerance = EPSILON if len(budget.design.X) <= BY_HAND else WEIGHT_TOLERANCE / 4
     residuals = max(misfit, TINY_SHARE * budget.spread)
     return min(tolerance * budget.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
 
@@ -203,7 +196,7 @@ def _precise_gradient(
     unit = power_of_two_above(max(y.max(), -y.min()))
     terms = []
     rounding = None if basis is None else basis.rounding
-    for rows, A in _sliced_blocks(design.X, rounding, design.intercept, slices):
+    for rows, A in sliced_blocks(design.X, rounding, design.intercept, slices):
         e, e_low = sum_as_pair([y[rows], *A.times(minus_params)])
         residuals[rows] = e
         e, e_low = e / unit, e_low / unit
@@ -212,14 +205,3 @@ def _precise_gradient(
             e_low = lost + e_low * design.weights[rows]
         terms += A.transpose_times((e, e_low))
     return unit * exact_sum(terms)
-
-
-def _sliced_blocks(
-    X: Array, rounding: Callable[[slice], Array] | None, intercept: bool, slices: int
-) -> Iterator[tuple[slice, SlicedMatrix]]:
-    for rows in row_slices(*X.shape):
-        low = None
-        if rounding is not None:
-            low = design_rows(rounding(rows), intercept)
-            low[:, : int(intercept)] = 0.0  # the ones are exact
-        yield rows, SlicedMatrix(design_rows(X[rows], intercept), low, slices)

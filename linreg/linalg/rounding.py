@@ -33,10 +33,14 @@ class Basis:
 
 
 class Budget:
-    """The rounding errors of one problem, where y has this ``spread`` about its mean."""
+    """The rounding errors of one problem.
 
-    def __init__(self, design: Design, basis: Basis | None, spread: float) -> None:
-        self.design, self.basis, self.spread = design, basis, spread
+    ``spread`` is the norm of y about its mean. ``waves`` is 1 if the residuals are like noise, and
+    otherwise says how many times larger their running sums become.
+    """
+
+    def __init__(self, design: Design, basis: Basis | None, spread: float, waves: float) -> None:
+        self.design, self.basis, self.spread, self.waves = design, basis, spread, waves
         self.root, self.norms, self.reach = design.root, design.norms, row_norms(design.root)
         self.magnification = max((self.reach * design.norms).tolist())
         self.rate = 4 * EPSILON * (design.gram_loss + self.magnification)  # of a step
@@ -49,23 +53,18 @@ class Budget:
         terms = (params * self.design.norms).tolist()
         return EPSILON * math.hypot(*terms, share_of_y * self.spread)
 
-    def of_gradient(self, swing: float) -> float:
-        """The error from Xᵀe, if running sums of e are of size ``swing``, which is at least ‖e‖."""
-        return EPSILON * self.magnification * swing / 4
+    def of_gradient(self, misfit: float) -> float:
+        """The error from the sums in Xᵀe, where ‖e‖ = misfit. Near dependence magnifies it."""
+        return EPSILON * self.magnification * self.waves * misfit / 4
 
     def allowance(self, params: Array, share: float) -> float:
         """The least ‖Xδ‖ that could change one of the user's weights by its own size."""
-        weights, norms, reach = (
-            self._users(params).tolist(),
-            self.norms.tolist(),
-            self.reach.tolist(),
-        )
+        weights = self._users(params).tolist()
+        norms, reach = self.norms.tolist(), self.reach.tolist()
         least = share * self.spread
         return min([max(abs(weights[j]), least / norms[j]) / reach[j] for j in self.design.kept])
 
-    def on_average(
-        self, params: Array, misfit: float, swing: float, step: float
-    ) -> tuple[float, float]:
+    def on_average(self, params: Array, misfit: float, step: float) -> tuple[float, float]:
         """The worst relative error of a weight: from the sums in Xᵀe, and from everything else.
 
         This is a closer look, for when the worst case is too large. The errors in different rows
@@ -82,7 +81,7 @@ class Budget:
         others = (in_residuals + self.rate * step) * self.reach
         if self.basis is not None:  # the columns were rounded too, up to d times
             others += least * math.sqrt(len(params)) / 2 * misfit * through_inverse
-        in_sums = swing / 4 * max((through_inverse[kept] / sizes).tolist())
+        in_sums = self.waves * misfit / 4 * max((through_inverse[kept] / sizes).tolist())
         return in_sums, max((others[kept] / sizes).tolist())
 
     def _users(self, params: Array) -> Array:

@@ -14,6 +14,7 @@ from statsmodels.stats.stattools import durbin_watson
 
 from linreg import datasets, diagnose, min_norm, ols, polynomial, ridge
 from linreg.diagnostics.residual_tests import durbin_watson_moments
+from linreg.linalg import blocks
 
 TESTS = ("curvature", "serial_correlation", "breusch_pagan", "shapiro_wilk")
 SALES = datasets.sacramento_train()
@@ -127,7 +128,8 @@ def test_rows_of_leverage_one_are_masked_and_the_rest_are_given():
 @pytest.mark.parametrize("n", [7, 601, 650])
 @pytest.mark.parametrize(("intercept", "weighted"), [(True, False), (True, True), (False, True)])
 def test_durbin_watson_moments_match_the_eigenvalues(monkeypatch, n, intercept, weighted):
-    monkeypatch.setattr("linreg.linalg.blocks.BLOCK_VALUES", 1)  # blocks of 600 rows
+    monkeypatch.setattr(blocks, "BLOCK_VALUES", 1)  # blocks of 600 rows
+    monkeypatch.setattr(blocks, "row_slices", blocks.row_slices.__wrapped__)  # not the cached ones
     rng = np.random.default_rng(n)
     X = rng.normal(size=(n, 3)).cumsum(axis=0)
     weights = rng.uniform(1, 9, n) if weighted else None

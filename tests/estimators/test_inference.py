@@ -67,6 +67,16 @@ def test_long_data_and_the_default_lags_agree_with_statsmodels():
     close(fit.prediction_interval(x), model.fit().get_prediction().conf_int(obs=True))
 
 
+@pytest.mark.parametrize("lags", [0, 1, 6, 599, 650, 1299])
+def test_newey_west_is_its_definition_for_lags_longer_than_a_block(lags):
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=(1300, 80)), rng.normal(size=1300)  # blocks of 600 rows
+    influence = np.linalg.pinv(sm.add_constant(x)) * ols(x, y).residuals
+    apart = np.abs(np.subtract.outer(range(1300), range(1300)))
+    variances = (influence @ np.maximum(1 - apart / (lags + 1), 0) * influence).sum(axis=1)
+    close(ols(x, y).with_covariance("newey-west", lags=lags).stderr ** 2, variances)
+
+
 @pytest.mark.parametrize("kind", ["classical", "HC3", "newey-west"])
 @pytest.mark.parametrize(("x_unit", "y_unit"), [(1e-130, 1e130), (1e130, 1e-130)])
 def test_units_change_no_test(kind, x_unit, y_unit):

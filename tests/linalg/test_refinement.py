@@ -55,25 +55,34 @@ def test_a_factorisation_too_poor_to_converge_is_an_error_and_a_rough_one_is_eno
         solved_with_error(0.5)
 
 
-def digits_with_one_small_weight(X, noise, weights=None):
-    """Of a fit in which the first weight explains a 500th of the spread of y."""
-    y = X[:, 1:].sum(axis=1) + noise
-    y -= refinement.solve(factorise(X, weights=weights), y).params[1] * X[:, 0]
-    y += (X[:, 0] - X[:, 0].mean()) * y.std() / X[:, 0].std() / 500
-    params = refinement.solve(factorise(X, weights=weights), y).params
-    return exact.correct_digits(params[1:], exact.least_squares(X, y, weights=weights)[1:])
+def least_digits_with_a_small_weight(X, noise, weights=None):
+    """Over fits in which the first weight explains from a 30th to a 900th of the spread of y."""
+    y, first = X[:, 1:].sum(axis=1) + noise, X[:, 0] - X[:, 0].mean()
+    design = factorise(X, weights=weights)
+    y -= refinement.solve(design, y).params[1] * first
+    digits = []
+    for share in 1 / np.array([30, 100, 300, 900]):
+        response = y + share * first * y.std() / first.std()
+        found, truth = (
+            refinement.solve(design, response),
+            exact.least_squares(X, response, True, weights),
+        )
+        digits.append(exact.correct_digits(found.params[1:], truth[1:]))
+    return min(digits)
 
 
-@pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("seed", range(4))
-def test_thirteen_digits_when_the_residuals_run_in_waves(seed, weighted):
+@pytest.mark.parametrize(("seed", "weight"), [(0, None), (0, 1e-6), (1, None)])
+def test_thirteen_digits_when_the_residuals_run_in_waves(seed, weight):
     rng = np.random.default_rng(seed)
-    X, wave = rng.normal(30, 1, (5000, 2)), np.sin(np.arange(5000) / 500)
-    assert digits_with_one_small_weight(X, wave / 20, 1e-6 * (2 + wave) if weighted else None) >= 13
+    X, wave = rng.normal(2, 1, (6000, 4)), np.sin(np.arange(6000) / 950)
+    assert (
+        least_digits_with_a_small_weight(X, wave, weight and weight * rng.uniform(1, 2, 6000)) >= 13
+    )
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_thirteen_digits_when_rows_repeat(seed):
+@pytest.mark.parametrize("seed", range(3))
+def test_thirteen_digits_when_values_repeat(seed):
     rng = np.random.default_rng(seed)
-    X = rng.integers(0, 3, (5000, 3)) + np.array([0, 20.1, 0])
-    assert digits_with_one_small_weight(X, rng.normal(size=5000) / 100) >= 13
+    X = rng.integers(0, 2, (3000, 4)) + np.array([0, 20.1, 7.3, 0])
+    X[:, 3] = rng.normal(size=3000)
+    assert least_digits_with_a_small_weight(X, rng.normal(size=3000) / 100) >= 13
