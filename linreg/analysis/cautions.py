@@ -65,13 +65,14 @@ def _on_the_target(study: Study) -> Iterator[str]:
             "beyond them, and its intervals say little; logistic regression suits such a target."
         )
         return
-    for sign, word in ((-1, "largest"), (1, "smallest")):
-        values, counts = np.unique(sign * y, return_counts=True)
+    distinct, times = np.unique(y, return_counts=True)
+    for inwards, word in ((-1, "largest"), (1, "smallest")):
+        values, counts = distinct[::inwards], times[::inwards]
         # A pile-up, rather than coarse values: none of the next values along is nearly as common.
         if counts[0] >= max(10, len(y) / 100) and counts[0] > 3 * counts[1 : counts[0]].max():
             yield (
                 f"{counts[0]:,} rows ({pct(counts[0] / len(y), 1)}) have exactly the {word} value "
-                f"of {name}, {_plain(sign * values[0])}. If it was cut off there, the weights are "
+                f"of {name}, {_plain(values[0])}. If it was cut off there, the weights are "
                 "pulled towards zero and predictions near that value cannot be trusted."
             )
     if study.request.log or y.min() <= 0 or study.is_exact:
@@ -104,7 +105,8 @@ def _on_the_rows(study: Study, table: Table) -> Iterator[str]:
         )
     squares = _held_out_errors(study) ** 2
     if len(squares) >= 100 and not study.is_exact:
-        worst = np.argsort(-squares, kind="stable")[:3]
+        largest = np.flatnonzero(squares >= np.partition(squares, -3)[-3])
+        worst = largest[np.argsort(-squares[largest], kind="stable")[:3]]
         if (share := squares[worst].sum() / squares.sum()) > 0.1 + 30 / len(squares):
             place = table.place(rows.index[study.comparison.rows[np.sort(worst)]])
             rest = np.sqrt(np.delete(squares, worst).mean())

@@ -16,6 +16,7 @@ from linreg.analysis.features import Mask
 from linreg.analysis.splits import Plan, Rows
 from linreg.estimators.paths import ridge_path
 from linreg.inputs import Array
+from linreg.linalg.blocks import row_squares
 
 ROWS_TO_MODEL_SPREAD = 50
 RIDGE_PER_ROW = np.geomspace(1e3, 1e-3, 13)
@@ -72,7 +73,7 @@ def _learn_spread(
     guesses = np.empty((len(X), len(lams)))
     for held in (block == k for k in np.unique(block)):
         guesses[held] = ridge_path(Z[~held], log_size[~held], lams).predict(Z[held])
-    best = int(np.argmin(((guesses - log_size[:, None]) ** 2).sum(axis=0)))
+    best = int(np.argmin(row_squares(guesses.T - log_size)))
     low, high = np.quantile(guesses[:, best], [0.005, 1])
     final = ridge_path(Z, log_size, lams[[best]])
     spread = Spread(clues, float(final.intercepts[0]), final.coefs[0], (low, high))
@@ -104,17 +105,19 @@ def _tails(scores: Array, level: float, units: int) -> tuple[float, float]:
 def _bounds(
     scores: Array, predicted: Array, at: Array, level: float, units: int
 ) -> tuple[Array, Array]:
-    """The tails within bands of the prediction, joined by straight lines and read off ``at``."""
+    """The tails in bands of the sorted predictions, joined by lines and read off ``at``."""
     count = np.clip(int(len(scores) * (1 - level) / 2 / ERRORS_PER_TAIL), 1, MAX_BANDS)
-    bands = np.array_split(np.argsort(predicted, kind="stable"), count)
-    middles = [np.median(predicted[band]) for band in bands]
-    low, high = np.transpose([_tails(scores[band], level, units) for band in bands])
+    middles = [
+        (band[len(band) // 2] + band[(len(band) - 1) // 2]) / 2
+        for band in np.array_split(predicted, count)
+    ]
+    low, high = np.transpose([_tails(band, level, units) for band in np.array_split(scores, count)])
     return np.interp(at, middles, low), np.interp(at, middles, high)
 
 
 @dataclass(frozen=True)
 class Intervals:
-    """Held-out errors in units of their spread, ready to give an interval at any level."""
+    """Held-out errors in units of their spread, sorted by their predictions."""
 
     spread: Spread | None
     scores: Array
@@ -129,7 +132,8 @@ class Intervals:
     ) -> "Intervals":
         """From held-out predictions of ``y``, and the terms and fold of each of those rows."""
         spread, sizes = _learn_spread(X, is_measure, predicted, y - predicted, block)
-        scores = (y - predicted) / sizes
+        order = np.argsort(predicted, kind="stable")
+        scores, predicted, block = ((y - predicted) / sizes)[order], predicted[order], block[order]
         return cls(spread, scores, predicted, block, plan.independent_units, plan.in_time_order)
 
     def margins(self, X: Array, predicted: Array, level: float) -> tuple[Array, Array]:
@@ -150,8 +154,7 @@ class Intervals:
                     self.units,
                 )  # fmt: skip
                 side[held] = 1.0 * (self.scores[held] > high) - (self.scores[held] < low)
-        ordered = side[np.argsort(self.predicted, kind="stable")]
-        ordered = ordered[~np.isnan(ordered)]
+        ordered = side[~np.isnan(side)]
         names = ["all", "lowest third", "middle third", "highest third"]
         return pd.DataFrame(
             [
