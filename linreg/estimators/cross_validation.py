@@ -1,7 +1,7 @@
 """Choosing the penalty by the error on rows that the fit has not seen (chapters 11 to 14)."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,18 +12,15 @@ from linreg.estimators.penalised import PenalisedFit, training_set
 from linreg.estimators.summary import format_number
 from linreg.folds import assign_folds
 from linreg.inputs import Array, Data, check_count, check_number, read_data, read_only
-from linreg.progress import progress
-from linreg.solvers.gram import Columns, Indices
-from linreg.solvers.leave_one_out import leave_one_out
-from linreg.solvers.moments import Moments, all_but_one
-from linreg.solvers.path import default_lams
-from linreg.solvers.spectrum import decompose
-from linreg.solvers.training import Training
+from linreg.solvers.gram import Indices
+from linreg.solvers.k_fold import KFold
+from linreg.solvers.leave_one_out import LeaveOneOut
+from linreg.solvers.optimality import may_cancel
+from linreg.solvers.path import default_lams, within_reach
 
 Rule = Literal["min", "1se"]
 
 MOST_FOLDS = 10_000
-MOST_STORED_VALUES = 50_000_000  # in the folds' scatter matrices, 400 MB
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -97,7 +94,29 @@ def ridge_cv(
     The short cut holds the columns' scales fixed, and scales taken from all the rows would leak.
     So ``standardize=True`` uses ten folds instead, each standardised by itself.
 
-    The arguments are those of :func:`lasso_cv`; giving ``folds`` asks for k-fold.
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lams : array-like of shape (L,), optional
+        The candidates; by default those of :func:`~linreg.ridge_path`.
+    folds : int, or array-like of shape (n,), optional
+        How many folds to shuffle the rows into, or a fold label for each row.
+        Giving either asks for k-fold cross-validation, as in :func:`lasso_cv`.
+    rule : {"min", "1se"}
+        Take the λ with the least error, or the largest within one standard error of that.
+    seed : int
+        Fixes the shuffle.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    CrossValidatedFit
 
     Examples
     --------
@@ -121,12 +140,14 @@ def lasso_cv(
     r"""The lasso at the λ that minimises :math:`\frac1n\sum_i (y_i - \hat y_i^{(-k(i))})^2`.
 
     Each row is predicted by a fit that left out its fold k(i). Each training set is centred and
-    scaled by itself, and takes the penalty λ·n_train/n, because the RSS grows with the rows.
+    scaled by itself. It takes λ times its share of the rows, because the RSS grows with the rows.
 
     Parameters
     ----------
-    X, y, intercept, standardize
-        As for :func:`~linreg.ridge`.
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
     lams : array-like of shape (L,), optional
         The candidates; by default those of :func:`~linreg.lasso_path`.
     folds : int, or array-like of shape (n,)
@@ -135,6 +156,10 @@ def lasso_cv(
         Take the λ with the least error, or the largest within one standard error of that.
     seed : int
         Fixes the shuffle.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
 
     Returns
     -------
@@ -163,8 +188,33 @@ def elastic_net_cv(
 ) -> CrossValidatedFit:
     r"""The elastic net with :math:`(\lambda_1, \lambda_2) = (m\lambda, (1 - m)\lambda)`, best λ.
 
-    ``mix`` is m, as in :func:`~linreg.elastic_net_path`; the other arguments are those of
-    :func:`lasso_cv`. One ``seed`` gives one set of folds, so the errors of two mixes compare.
+    The folds are treated as in :func:`lasso_cv`. One ``seed`` gives one set of folds, so the errors
+    of two mixes can be compared.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lams : array-like of shape (L,), optional
+        The candidates; by default those of :func:`~linreg.elastic_net_path`.
+    folds : int, or array-like of shape (n,)
+        How many folds to shuffle the rows into, or a fold label for each row.
+    mix : float
+        The share m of λ that falls on the absolute weights, from 0 (ridge) to 1 (the lasso).
+    rule : {"min", "1se"}
+        Take the λ with the least error, or the largest within one standard error of that.
+    seed : int
+        Fixes the shuffle.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    CrossValidatedFit
 
     Examples
     --------
@@ -189,30 +239,25 @@ def _cross_validate(
     seed = check_count(seed, "seed", low=0)
     given = None if lams is None else read_lams(lams, data)
 
+    scheme: LeaveOneOut | KFold
     if folds is None and mix == 0 and not training.standardize:
-        problem, count = training.by_columns, n
-        columns = problem.gram
-        assert isinstance(columns, Columns)
-        grid = default_lams(columns, mix) if given is None else given
-        spectrum = decompose(columns)
-        mse, stderr = leave_one_out(
-            spectrum, grid, intercept=training.intercept, row_labels=data.row_labels
-        )
-        choices = _choose(grid, mse, stderr)
-        chosen = np.array([choices[rule]])
-        intercepts, coefs = problem.in_data_units(spectrum.weights(chosen))
+        scheme, count = LeaveOneOut(training, data.row_labels), n
     else:
         held_out = _held_out_rows(data, min(10, n) if folds is None else folds, seed)
-        count, parts = len(held_out), _fold_moments(data, held_out)
-        if parts:
-            training = replace(training, moments=sum(parts[1:], parts[0]))
-        grid = default_lams(training.problem.gram, mix) if given is None else given
-        errors = _fold_errors(training, held_out, parts, mix * grid, (1 - mix) * grid)
-        mse, stderr = _pool(np.array(list(progress(errors, "folds", count))), held_out)
-        choices = _choose(grid, mse, stderr)
-        chosen = np.array([choices[rule]])
-        intercepts, coefs = training.fit(mix * chosen, (1 - mix) * chosen)
+        scheme, count = KFold(training, held_out, mix), len(held_out)
 
+    def attempt(grid: Array) -> tuple[Array, Array, dict[Rule, float], tuple[Array, Array]]:
+        if given is None and may_cancel(scheme.squares, mix * grid[-1], (1 - mix) * grid[-1]):
+            trace_path(data, training, grid, mix)  # the fit's .path must be within reach too
+        mse, stderr = scheme.errors(grid)
+        choices = _choose(grid, mse, stderr)
+        return mse, stderr, choices, scheme.fit(choices[rule])
+
+    if given is None:
+        grid, outcome = within_reach(default_lams(scheme.squares, mix), attempt)
+    else:
+        grid, outcome = given, attempt(given)
+    mse, stderr, choices, (intercepts, coefs) = outcome
     return CrossValidatedFit(
         data=data,
         coef=coefs[0],
@@ -250,39 +295,3 @@ def _held_out_rows(data: Data, folds: Any, seed: int) -> list[Indices]:
     if len(sizes) > MOST_FOLDS:
         raise ValueError(f"There are {len(sizes):,} folds, past the limit of {MOST_FOLDS:,}.")
     return np.split(fold_of_row.argsort(kind="stable"), sizes.cumsum()[:-1])
-
-
-def _fold_moments(data: Data, held_out: list[Indices]) -> list[Moments]:
-    """Each fold's moments, or none if the training sets are wide or the matrices too many."""
-    n, p = data.X.shape
-    if n - max(map(len, held_out)) <= p or len(held_out) * p**2 > MOST_STORED_VALUES:
-        return []
-    return [Moments.of(data.X, data.y, rows) for rows in held_out]
-
-
-def _fold_errors(
-    everything: Training, held_out: list[Indices], parts: list[Moments], lam1s: Array, lam2s: Array
-) -> Iterator[Array]:
-    """For each fold, the mean squared error at each penalty of the fits to the other folds."""
-    X, y, others = everything.X, everything.y, all_but_one(parts)
-    for k, rows in enumerate(held_out):
-        kept = np.ones(len(y), dtype=bool)
-        kept[rows] = False
-        training = replace(everything, rows=kept, moments=next(others) if parts else None)
-        share = 1 - len(rows) / len(y)
-        intercepts, coefs = training.fit(share * lam1s, share * lam2s)
-        errors = parts[k].mse(intercepts, coefs) if parts else np.zeros(len(coefs))
-        # Moments lose twice as many digits to cancellation as the residuals themselves do.
-        unsure = errors <= (1e9 * parts[k].rounding_in_mse(coefs) if parts else 0)
-        if unsure.any():
-            residuals = y[rows, None] - intercepts[unsure] - X[rows] @ coefs[unsure].T
-            errors[unsure] = (residuals**2).mean(axis=0)
-        yield errors
-
-
-def _pool(errors: Array, held_out: list[Indices]) -> tuple[Array, Array]:
-    """The mean over all rows of the folds' errors (k, L), and its standard error."""
-    shares = np.array([len(rows) for rows in held_out]) / sum(map(len, held_out))
-    mse = shares @ errors
-    deviations = np.sqrt(shares[:, None] / (len(shares) - 1)) * (errors - mse)
-    return mse, np.hypot.reduce(deviations, axis=0)  # a norm that squares nothing large

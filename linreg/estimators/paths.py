@@ -18,7 +18,7 @@ from linreg.inputs import (
     read_new_rows,
     read_only,
 )
-from linreg.solvers.path import default_lams
+from linreg.solvers.path import default_lams, within_reach
 from linreg.solvers.training import Training
 
 MOST_LAMS = 100_000
@@ -36,6 +36,7 @@ class Path(Summarised):
     coefs : ndarray of shape (L, p)
         A row of weights for each λ, in the data's units.
     intercepts : ndarray of shape (L,)
+        The intercept for each λ; zeros if none was fitted.
     mix : float
         The share m: 1 for the lasso and 0 for ridge.
     names : tuple of str
@@ -68,7 +69,17 @@ class Path(Summarised):
                 raise ValueError("The weights overflow in these units. Rescale X or y.")
 
     def predict(self, X: Any) -> Array:
-        """The predictions for m new rows, a column for each λ; shape (m, L)."""
+        """The predictions for new rows, a column for each λ.
+
+        Parameters
+        ----------
+        X : array-like or DataFrame of shape (m, p)
+            The new rows. If these columns and the path's both have names, they are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (m, L)
+        """
         rows = read_new_rows(X, self.names, self.named)
         with np.errstate(over="ignore", invalid="ignore"):
             predictions = self.intercepts + rows @ self.coefs.T
@@ -93,13 +104,23 @@ def ridge_path(
 ) -> Path:
     r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|^2` for each λ.
 
+    On nearly dependent columns, such as high raw powers, double precision cannot meet the
+    optimality conditions below some λ. A default grid, here and in every other path and
+    cross-validation, stops short of that λ. If ``lams`` goes past it, a ``ValueError`` says so.
+
     Parameters
     ----------
-    X, y, intercept, standardize
-        As for :func:`~linreg.ridge`.
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
     lams : array-like of shape (L,), optional
         Penalties, in any order. By default, 100 that fall by a constant factor from a fit with
         next to no weights to one that is hardly penalised.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
 
     Returns
     -------
@@ -118,8 +139,26 @@ def lasso_path(
 ) -> Path:
     r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|_1` for each λ.
 
-    The arguments are those of :func:`ridge_path`. The default grid starts at
-    :math:`\lambda_{\max} = 2\max_j|X_j^\top y|`, the least λ at which every weight is zero.
+    The default grid starts at :math:`\lambda_{\max} = 2\max_j|X_j^\top y|`, the least λ at which
+    every weight is zero. It ends as :func:`ridge_path` describes.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lams : array-like of shape (L,), optional
+        Penalties, in any order. By default, 100 that fall by a constant factor from a fit with
+        no weights to one that is hardly penalised.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    Path
 
     Examples
     --------
@@ -140,9 +179,28 @@ def elastic_net_path(
 ) -> Path:
     r"""Minimise :math:`\mathrm{RSS} + \lambda\,(m\|w\|_1 + (1 - m)\|w\|^2)` for each λ.
 
-    ``mix`` is m, from 0 (ridge) to 1 (the lasso); the other arguments are those of
-    :func:`ridge_path`. One penalty grows with the weights and the other with their squares, so
-    what a given mix does depends on the units of y. It is best read with y of spread near 1.
+    One penalty grows with the weights and the other with their squares, so what a given mix does
+    depends on the units of y. It is best read with y of spread near 1.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lams : array-like of shape (L,), optional
+        Penalties, in any order. By default, 100 that fall by a constant factor from a fit with
+        no weights to one that is hardly penalised.
+    mix : float
+        The share m of λ that falls on the absolute weights, from 0 (ridge) to 1 (the lasso).
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    Path
 
     Examples
     --------
@@ -152,8 +210,10 @@ def elastic_net_path(
     mix = check_number(mix, "mix", low=0, high=1)
     data = read_data(X, y)
     training = training_set(data, intercept, standardize)
-    grid = default_lams(training.problem.gram, mix) if lams is None else read_lams(lams, data)
-    return trace_path(data, training, grid, mix)
+    if lams is not None:
+        return trace_path(data, training, read_lams(lams, data), mix)
+    grid = default_lams(training.problem.gram, mix)
+    return within_reach(grid, lambda grid: trace_path(data, training, grid, mix))[1]
 
 
 def trace_path(data: Data, training: Training, lams: Array, mix: float) -> Path:

@@ -100,12 +100,29 @@ def lasso(
 ) -> PenalisedFit:
     r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda\|w\|_1`.
 
-    The arguments are those of :func:`ridge`. scikit-learn's ``Lasso`` has ``alpha`` = λ/2n.
+    scikit-learn's ``Lasso`` has ``alpha`` = λ/2n.
 
     Zeros are exact, and there is no tolerance to set: the solver goes on until each column's
     optimality condition holds to rounding error, and at worst to :math:`10^{-8}\|X_j\|\|y\|`. If
     it cannot get there it raises a ``ValueError``. Dependent columns can leave many minimisers,
     all with the same fitted values; this is one of them.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lam : float
+        The penalty λ ≥ 0. At 0 the fit is the least-squares fit of smallest norm.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    PenalisedFit
 
     Examples
     --------
@@ -120,8 +137,27 @@ def elastic_net(
 ) -> PenalisedFit:
     r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda_1\|w\|_1 + \lambda_2\|w\|^2`.
 
-    The other arguments are those of :func:`ridge`, and the accuracy is that of :func:`lasso`.
     scikit-learn's ``ElasticNet`` has ``alpha`` = λ₁/2n + λ₂/n and ``l1_ratio`` = λ₁/(2n·alpha).
+    The accuracy is that of :func:`lasso`.
+
+    Parameters
+    ----------
+    X : array-like or DataFrame of shape (n, p)
+        The features, without a column of ones. They may be dependent, and p may exceed n.
+    y : array-like of shape (n,)
+        The response.
+    lam1 : float
+        The penalty λ₁ ≥ 0 on the absolute weights.
+    lam2 : float
+        The penalty λ₂ ≥ 0 on the squared weights.
+    intercept : bool
+        Whether to fit an intercept. It is never penalised.
+    standardize : bool
+        Whether to penalise the weights of standardised columns, as :func:`~linreg.ridge` explains.
+
+    Returns
+    -------
+    PenalisedFit
 
     Examples
     --------
@@ -158,7 +194,7 @@ def _fit(
 ) -> PenalisedFit:
     data = read_data(X, y)
     training = training_set(data, intercept, standardize)
-    intercepts, coefs = training.fit(np.array([lam1]), np.array([lam2]))
+    intercepts, coefs = training.fit_once(lam1, lam2)
     return PenalisedFit(
         data=data,
         coef=coefs[0],

@@ -9,8 +9,9 @@ The objective falls in every round and there are finitely many patterns of signs
 import numpy as np
 
 from linreg.inputs import Array
+from linreg.linalg.design import EPSILON
 from linreg.solvers.gram import Indices, Mask, Squares
-from linreg.solvers.optimality import MOST_CANCELLATION, tolerances, too_dependent, violations
+from linreg.solvers.optimality import TooDependent, cancels, tolerances, violations
 
 FEWEST_ADMITTED = 16
 
@@ -26,10 +27,12 @@ def minimise(squares: Squares, lam1: float, lam2: float, start: Array) -> Array:
     """
     w = start.copy()
     for _ in range(200 + 10 * len(w)):
+        if cancels(squares, w, most=1 / EPSILON):  # rounding error alone is driving the weights
+            break
         pull = squares.correlations(w) - lam2 * w
         excess = violations(pull, w, lam1 / 2) - tolerances(squares, w)
         if excess.max() <= 0:
-            if np.abs(w) @ squares.norms > MOST_CANCELLATION * squares.total**0.5:
+            if cancels(squares, w):
                 break
             return w
         active = (w != 0).nonzero()[0]
@@ -41,7 +44,7 @@ def minimise(squares: Squares, lam1: float, lam2: float, start: Array) -> Array:
         columns = np.concatenate((active, admitted))
         signs = np.sign(np.concatenate((w[active], pull[admitted])))
         _descend(squares, w, columns, signs, pull[columns] - lam1 / 2 * signs, lam1, lam2)
-    raise too_dependent(lam1, lam2)
+    raise TooDependent(lam1, lam2)
 
 
 def _descend(

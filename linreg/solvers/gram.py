@@ -4,19 +4,24 @@ A solver asks the same three things of either: the correlations :math:`X^\top(y 
 on a subset of the columns, and the solution of :math:`(X^\top X + \lambda I)d = g`.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg.lapack import dpotrf, dpotrs
+from numpy.typing import DTypeLike, NDArray
+from scipy.linalg.blas import dtrsv
+from scipy.linalg.lapack import dpotrf
 
 from linreg.inputs import Array
+from linreg.linalg.design import row_norms
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 # A column counts as dependent when earlier columns explain all but this share of its square.
 DEPENDENT = 1e-10
+# A Gram matrix with a condition number above this keeps fewer than about nine digits.
+WELL_CONDITIONED = 1e7
 # Shares of the diagonal that are added to it, in turn, until a singular matrix can be factorised.
 DAMPINGS = (0.0, 1e-14, 1e-12, 1e-10)
 
@@ -61,29 +66,35 @@ class Gram:
         block = self.matrix.take(columns, axis=0).take(columns, axis=1)
         return Gram(block, self.moment[columns], self.total)
 
-    def solve(self, g: Array, lam: float) -> tuple[Array, Mask]:
+    def solve(
+        self, g: Array, lam: float, dampings: Sequence[float] = DAMPINGS
+    ) -> tuple[Array, Mask]:
         r"""Solve :math:`(G + \lambda I)d = g`, and mark the columns that depend on earlier ones.
 
         If the matrix is singular and no solution exists, d is a very long step along the null
         space. That is the direction in which a lasso trades one dependent column for another.
         """
         diagonal = self.matrix.diagonal() + lam
-        for damping in DAMPINGS:
-            shifted = self.matrix.copy()
-            shifted.ravel()[:: len(g) + 1] = diagonal * (1 + damping)
-            # The transpose is the same matrix, in the memory order that LAPACK overwrites.
-            factor, failed = dpotrf(shifted.T, lower=True, clean=False, overwrite_a=True)
-            if not failed:
+        for damping in dampings:
+            factor = cholesky(self.matrix.copy(), lam + damping * diagonal)
+            if factor is not None:
                 unexplained = factor.diagonal() ** 2 / diagonal
                 if unexplained.min() > 1e-15:
-                    return dpotrs(factor, g, lower=True)[0], unexplained < DEPENDENT
+                    return substitute(factor, g), unexplained < DEPENDENT
         raise NotSolved("The Gram matrix is not positive semidefinite.")
 
 
 class Columns:
-    """The RSS by way of X itself, for when X is wide and its Gram matrix would be the larger.
+    """The RSS by way of X itself, for when its Gram matrix would cost too much or lose digits.
 
-    ``removed`` is the mean that centring took from each column. Its rounding error stayed.
+    Parameters
+    ----------
+    X : ndarray of shape (n, p)
+        The columns.
+    y : ndarray of shape (n,)
+        The response.
+    means : ndarray of shape (p,), optional
+        What centring took from each column. Its rounding error stayed.
 
     Examples
     --------
@@ -92,51 +103,104 @@ class Columns:
     array([2., 4., 0.])
     """
 
-    def __init__(self, X: Array, y: Array, removed: Array | float = 0.0) -> None:
-        self.X, self.y, self.removed = X, y, removed
-        self.moment, self.total = y @ X, float(y @ y)
+    def __init__(self, X: Array, y: Array, means: Array | float = 0.0) -> None:
+        self.X, self.y, self.means = X, y, means
+        self.shape, self.total = X.shape, float(y @ y)
+
+    def times(self, w: Array) -> Array:
+        """Xw, for one w or for each row of a stack."""
+        return w @ self.X.T
+
+    def transpose_times(self, r: Array) -> Array:
+        r""":math:`X^\top r`, for one r or for each row of a stack."""
+        return r @ self.X
+
+    def take(self, columns: Indices) -> Array:
+        """These k columns, as the rows of an array of shape (k, n)."""
+        return self.X.T[columns]
+
+    def column_products(self, precision: DTypeLike = np.float64) -> Array:
+        r""":math:`X^\top X`."""
+        X = self.X.astype(precision, copy=False)
+        return X.T @ X
+
+    def row_products(self, precision: DTypeLike = np.float64) -> Array:
+        r""":math:`XX^\top`."""
+        X = self.X.astype(precision, copy=False)
+        return X @ X.T
+
+    @cached_property
+    def moment(self) -> Array:
+        r""":math:`X^\top y`."""
+        return self.transpose_times(self.y)
 
     @cached_property
     def norms(self) -> Array:
         """The length of each column."""
-        return np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
+        return row_norms(self.X.T)
 
     @cached_property
     def sizes(self) -> Array:
         """The length of each column before centring, which sets the size of its rounding error."""
-        return np.hypot(self.norms, len(self.X) ** 0.5 * self.removed)
+        return np.sqrt(self.norms**2 + len(self.y) * self.means**2)
+
+    @cached_property
+    def primal(self) -> Gram:
+        r"""The p equations :math:`X^\top Xw = X^\top y`."""
+        return Gram(self.column_products(), self.moment, self.total)
 
     @cached_property
     def dual(self) -> Gram:
         r"""The n equations :math:`XX^\top a = y`, from which :math:`w = X^\top a`."""
-        return Gram(self.X @ self.X.T, self.y, self.total)
+        return Gram(self.row_products(), self.y, self.total)
 
     @cached_property
-    def _by_column(self) -> Array:
-        """The transpose, laid out so that gathering a few columns reads little memory."""
-        return np.ascontiguousarray(self.X.T)
+    def least_dual_lam(self) -> float:
+        """The λ below which n equations cannot stand in for p, since they would leave no digits."""
+        return 1e-13 * float(self.norms @ self.norms)
 
     def correlations(self, w: Array) -> Array:
-        r""":math:`X^\top(y - Xw)`."""
-        active = (w != 0).nonzero()[0]
-        return self._by_column @ (self.y - w[active] @ self._by_column[active])
+        r""":math:`X^\top(y - Xw)`, for one w or for each row of a stack."""
+        return self.transpose_times(self.y - self.times(w))
 
     def restrict(self, columns: Indices) -> "Gram | Columns":
         """The same problem with only these columns, in whichever form is then the cheaper."""
-        rows = self._by_column[columns]
-        if len(columns) > 1.2 * len(self.y) + 16:
-            return Columns(rows.T, self.y)
-        return Gram(rows @ rows.T, rows @ self.y, self.total)
+        fewer = Columns(self.take(columns).T, self.y)
+        return fewer if len(columns) > 1.2 * len(self.y) + 16 else fewer.primal
 
     def solve(self, g: Array, lam: float) -> tuple[Array, Mask]:
         r"""As :meth:`Gram.solve`, from n equations in place of p, by Woodbury's identity.
 
         :math:`(X^\top X + \lambda I)^{-1} = (I - X^\top(XX^\top + \lambda I)^{-1}X)/\lambda`.
         """
-        if lam <= 1e-13 * (self.norms @ self.norms):  # the subtraction would leave no digits
-            return Gram(self.X.T @ self.X, self.moment, self.total).solve(g, lam)
-        a, _ = self.dual.solve(self.X @ g, lam)
-        return (g - a @ self.X) / lam, np.zeros(len(g), dtype=bool)
+        if lam <= self.least_dual_lam:
+            return self.primal.solve(g, lam)
+        a, _ = self.dual.solve(self.times(g), lam)
+        return (g - self.transpose_times(a)) / lam, np.zeros(len(g), dtype=bool)
 
 
 Squares = Gram | Columns
+
+
+def cholesky(matrix: Array, shift: Array | float) -> Array | None:
+    r"""L with :math:`LL^\top` = ``matrix`` + diag(``shift``), or None if there is no such L.
+
+    It reads the upper triangle of ``matrix`` and overwrites it. Only L's lower triangle counts.
+
+    >>> cholesky(np.array([[3.0]]), shift=1.0), cholesky(np.array([[3.0]]), shift=-3.0)
+    (array([[2.]]), None)
+    """
+    matrix.flat[:: len(matrix) + 1] += shift
+    # LAPACK works in place on the transpose, which is stored by columns.
+    factor, failed = dpotrf(matrix.T, lower=True, clean=False, overwrite_a=True)
+    return None if failed else factor
+
+
+def substitute(factor: Array, g: Array) -> Array:
+    r"""Solve :math:`LL^\top d = g`, forwards and then backwards.
+
+    >>> substitute(np.array([[2.0]]), np.array([12.0]))
+    array([3.])
+    """
+    # For a single right-hand side this takes a third of the time of LAPACK's dpotrs.
+    return dtrsv(factor, dtrsv(factor, g, lower=True), lower=True, trans=1)

@@ -7,50 +7,59 @@ import numpy as np
 
 from linreg.inputs import Array, listed
 from linreg.progress import progress
-from linreg.solvers.spectrum import Spectrum
+from linreg.solvers.spectrum import decompose
+from linreg.solvers.training import Training
 
-VALUES_PER_BLOCK = 200_000
+VALUES_PER_BLOCK = 50_000  # a few arrays of this size stay in the processor's cache
 
 
-def leave_one_out(
-    spectrum: Spectrum, lams: Array, *, intercept: bool, row_labels: Sequence[Any]
-) -> tuple[Array, Array]:
-    """The mean squared leave-one-out residual and its standard error; each of shape (L,).
+class LeaveOneOut:
+    """Ridge fits, each judged on the one row that it has not seen. Labels name rows in an error.
 
-    With an intercept, X and y must be centred. The labels name rows in an error.
-
-    >>> from linreg.solvers.gram import Columns
-    >>> from linreg.solvers.spectrum import decompose
-    >>> spectrum = decompose(Columns(np.ones((2, 1)), np.array([2.0, 2.0])))
-    >>> leave_one_out(spectrum, np.array([1.0]), intercept=False, row_labels="ab")[0]
+    Examples
+    --------
+    >>> training = Training(np.ones((2, 1)), np.array([2.0, 2.0]), False, False)
+    >>> LeaveOneOut(training, row_labels="ab").errors(np.array([1.0]))[0]
     array([1.])
     """
-    y, U = spectrum.columns.y, spectrum.U
-    n = len(y)
-    unit = float(np.abs(y).max()) or 1.0  # fourth powers of y itself could overflow
-    along_u = (y / unit) @ U
-    # Both e and 1 − h are what least squares leaves, plus what the penalty gives up. Adding the
-    # two parts keeps the digits that 1 − h would lose at a leverage near 1.
-    residuals = y / unit - U @ along_u
-    slack = 1 - intercept / n - np.einsum("ij,ij->i", U, U)
-    interpolated = slack < 8 * spectrum.rounding
-    residuals[interpolated] = slack[interpolated] = 0
-    given_up = lams / (spectrum.s[:, None] ** 2 + lams)
-    if interpolated.any() and not given_up.any(axis=0).all():
-        rows = listed([row_labels[i] for i in interpolated.nonzero()[0]])
-        raise ValueError(
-            f"Leave-one-out is undefined at λ = {lams.min():g}, where these rows have leverage 1: "
-            f"{rows}. Use larger values of lams."
-        )
 
-    squares, fourths = np.zeros((2, len(lams)))
-    size = max(VALUES_PER_BLOCK // len(lams), 1)
-    for start in progress(range(0, n, size), "leave-one-out"):
-        block = slice(start, start + size)
-        errors = residuals[block, None] + (U[block] * along_u) @ given_up
-        errors /= slack[block, None] + U[block] ** 2 @ given_up
-        errors *= errors
-        squares += errors.sum(axis=0)
-        fourths += np.einsum("il,il->l", errors, errors)
-    variance = np.maximum(fourths - squares**2 / n, 0) / (n - 1)
-    return unit**2 * squares / n, unit**2 * np.sqrt(variance / n)
+    def __init__(self, training: Training, row_labels: Sequence[Any]) -> None:
+        self.problem, self.intercept = training.by_columns, training.intercept
+        self.squares, self.row_labels = self.problem.gram, row_labels
+        self.spectrum = decompose(self.squares)
+
+    def fit(self, lam: float) -> tuple[Array, Array]:
+        """The intercept (1,) and the coefficients (1, p) of the fit to all the rows."""
+        return self.problem.in_data_units(self.spectrum.weights(np.array([lam])))
+
+    def errors(self, lams: Array) -> tuple[Array, Array]:
+        """The mean squared leave-one-out residual and its standard error; each of shape (L,)."""
+        y, U, n = self.squares.y, self.spectrum.U, len(self.squares.y)
+        unit = float(np.abs(y).max()) or 1.0  # fourth powers of y itself could overflow
+        along_u = (y / unit) @ U
+        # Both e and 1 − h are what least squares leaves, plus what the penalty gives up. Adding
+        # the two parts keeps the digits that 1 − h would lose at a leverage near 1.
+        residuals = y / unit - U @ along_u
+        slack = 1 - self.intercept / n - np.einsum("ij,ij->i", U, U)
+        interpolated = slack < 8 * self.spectrum.rounding
+        residuals[interpolated] = slack[interpolated] = 0
+        given_up = lams / (self.spectrum.s[:, None] ** 2 + lams)
+        if interpolated.any() and not given_up.any(axis=0).all():
+            rows = listed([self.row_labels[i] for i in interpolated.nonzero()[0]])
+            raise ValueError(
+                f"Leave-one-out is undefined at λ = {lams.min():g}, where these rows have "
+                f"leverage 1: {rows}. Use larger values of lams."
+            )
+
+        squares, fourths = np.zeros((2, len(lams)))
+        lost_fit, size = along_u[:, None] * given_up, max(VALUES_PER_BLOCK // len(lams), 1)
+        starts = range(0, n, size)
+        for start in progress(starts, "leave-one-out") if n > size else starts:
+            block = slice(start, start + size)
+            errors = residuals[block, None] + U[block] @ lost_fit
+            errors /= slack[block, None] + U[block] ** 2 @ given_up
+            errors *= errors
+            squares += errors.sum(axis=0)
+            fourths += np.einsum("il,il->l", errors, errors)
+        variance = np.maximum(fourths - squares**2 / n, 0) / (n - 1)
+        return unit**2 * squares / n, unit**2 * np.sqrt(variance / n)

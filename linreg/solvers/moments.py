@@ -14,7 +14,8 @@ import numpy as np
 from linreg.inputs import Array
 from linreg.linalg.design import EPSILON
 from linreg.solvers.gram import Gram, Indices
-from linreg.solvers.problem import Problem, scales, typical_row
+from linreg.solvers.problem import Problem, scales, typical
+from linreg.solvers.uncentred import is_near_zero
 
 ROWS_PER_BLOCK = 1024
 
@@ -43,18 +44,13 @@ class Moments:
     @classmethod
     def of(cls, X: Array, y: Array, rows: Indices | None = None) -> "Moments":
         """The moments of all the rows, or of those listed, without a copy of X."""
-        n, p = len(y if rows is None else rows), X.shape[1]
-        origin = typical_row(X, y, rows)
-        # The last column stays at 1, so that one product gives the plain sums too.
-        order: Literal["C", "F"] = "F" if X.flags.f_contiguous and rows is None else "C"
-        buffer = np.ones((min(n, max(ROWS_PER_BLOCK, p)), p + 2), order=order)
-        sums = np.zeros((p + 2, p + 2))
-        for start in range(0, n, len(buffer)):
-            span = slice(start, start + len(buffer))
-            chosen, block = span if rows is None else rows[span], buffer[: n - start]
-            np.subtract(X[chosen], origin[:p], out=block[:, :p])
-            np.subtract(y[chosen], origin[p], out=block[:, p])
-            sums += block.T @ block
+        n, origin = len(y if rows is None else rows), np.zeros(X.shape[1] + 1)
+        origin[-1] = typical(y, rows)
+        if rows is None and is_near_zero(X):
+            sums = _sums_in_place(X, y - origin[-1])
+        else:
+            origin[:-1] = typical(X, rows)
+            sums = _sums_about(origin, X, y, rows)
         offset = sums[-1, :-1] / n
         return cls(n, origin, offset, sums[:-1, :-1] - n * (offset * offset[:, None]))
 
@@ -65,7 +61,7 @@ class Moments:
         offset = self.offset + other.n / n * gap
         return Moments(n, self.origin, offset, self.scatter + other.scatter + between)
 
-    def problem(self, *, intercept: bool, standardize: bool) -> Problem:
+    def problem(self, *, intercept: bool, standardize: bool) -> Problem[Gram]:
         """The penalised problem on these rows, centred and scaled by their own statistics."""
         means, sums = self.origin + self.offset, self.scatter
         if not intercept:
@@ -105,3 +101,25 @@ def all_but_one(parts: Sequence[Moments]) -> Iterator[Moments]:
     yield after.pop()
     for before in accumulate(parts[:-1]):
         yield before + after.pop() if after else before
+
+
+def _sums_about(origin: Array, X: Array, y: Array, rows: Indices | None) -> Array:
+    """AᵀA for A = [X, y, 1] less the origin. The ones make one product give the plain sums too."""
+    n, p = len(y if rows is None else rows), X.shape[1]
+    order: Literal["C", "F"] = "F" if X.flags.f_contiguous and rows is None else "C"
+    buffer = np.ones((min(n, max(ROWS_PER_BLOCK, p)), p + 2), order=order)
+    sums = np.zeros((p + 2, p + 2))
+    for start in range(0, n, len(buffer)):
+        span = slice(start, start + len(buffer))
+        chosen, block = span if rows is None else rows[span], buffer[: n - start]
+        np.subtract(X[chosen], origin[:p], out=block[:, :p])
+        np.subtract(y[chosen], origin[p], out=block[:, p])
+        sums += block.T @ block
+    return sums
+
+
+def _sums_in_place(X: Array, y: Array) -> Array:
+    """AᵀA for A = [X, y, 1], from X where it lies."""
+    sides = np.stack((y, np.ones(len(y))))
+    products = np.stack([side @ X for side in sides])  # quicker than one thin matrix product
+    return np.block([[X.T @ X, products.T], [products, sides @ sides.T]])

@@ -1,16 +1,25 @@
 """Solving for many penalties at once, each from the answer before it, and choosing which."""
 
+from collections.abc import Callable
+from itertools import islice
+from typing import TypeVar
+
 import numpy as np
 
 from linreg.inputs import Array
 from linreg.progress import progress
-from linreg.solvers.active_set import minimise
-from linreg.solvers.gram import Columns, Gram, Squares
+from linreg.solvers.following import follow
+from linreg.solvers.gram import Gram, Squares
+from linreg.solvers.optimality import TooDependent
 from linreg.solvers.pivoting import guess_and_check
-from linreg.solvers.ridge import is_well_conditioned, ridge_weights
+from linreg.solvers.ridge import ridge_weights
+from linreg.solvers.screening import screen
 
-FEW_COLUMNS = 24
-STAGES = 0.3 ** np.arange(1, 11)  # as shares of λ_max
+T = TypeVar("T")
+
+FEW_COLUMNS, FEW_LAMS = 24, 4
+STAGES = 0.3 ** np.arange(2, 11)  # as shares of λ_max
+HEADROOM = 3  # a default grid ends at this multiple of a λ that was out of reach
 
 
 def solve_path(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
@@ -24,20 +33,19 @@ def solve_path(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
     """
     if not lam1s.any():
         return ridge_weights(squares, lam2s)
-    if len(lam1s) == 1:
-        return _follow(squares, lam1s, lam2s)
+    if len(lam1s) == 1 and isinstance(squares, Gram):
+        return _in_turn(squares, lam1s, lam2s)
     weights = np.zeros((len(lam1s), len(squares.moment)))
     todo = lam1s > 0
     if not todo.all():
         weights[~todo] = ridge_weights(squares, lam2s[~todo])
-    todo &= lam1s < lam_max(squares)
-    if isinstance(squares, Gram) and _suits_guessing(squares, int(todo.sum())):
-        rows = todo.nonzero()[0]
+    rows = (todo & (lam1s < lam_max(squares))).nonzero()[0]
+    if isinstance(squares, Gram) and weights.shape[1] <= FEW_COLUMNS and len(rows) > FEW_LAMS:
         weights[rows], solved = guess_and_check(squares, lam1s[rows], lam2s[rows])
-        todo[rows[solved]] = False
-    rows = todo.nonzero()[0]
-    rows = rows[(-lam1s[rows]).argsort(kind="stable")]
-    weights[rows] = _follow(squares, lam1s[rows], lam2s[rows])
+        rows = rows[~solved]
+    if rows.size:
+        rows = rows[(-lam1s[rows]).argsort(kind="stable")]
+        weights[rows] = _in_turn(squares, lam1s[rows], lam2s[rows])
     return weights
 
 
@@ -79,31 +87,36 @@ def default_lams(squares: Squares, mix: float, count: int = 100) -> Array:
     return lams
 
 
-def _suits_guessing(gram: Gram, count: int) -> bool:
-    few = len(gram.moment) <= FEW_COLUMNS and count > 4
-    return few and bool(gram.norms.all()) and is_well_conditioned(gram, 0.0)
+def within_reach(lams: Array, attempt: Callable[[Array], T]) -> tuple[Array, T]:
+    """A default grid that ends where double precision does, and what ``attempt`` gives for it.
+
+    On columns such as high raw powers, the best weights for a small λ cancel so heavily that no
+    doubles meet the optimality conditions. Nobody asked for that λ, so the grid stops short of it.
+
+    >>> def attempt(lams):
+    ...     if lams[-1] < 2:
+    ...         raise TooDependent(lams[-1], 0)
+    >>> within_reach(np.array([300.0, 17.0, 1.0]), attempt)
+    (array([300.,  30.,   3.]), None)
+    """
+    while True:
+        try:
+            return lams, attempt(lams)
+        except TooDependent as error:
+            least = HEADROOM * max(error.lam1 + error.lam2, lams[-1])
+            if least >= lams[0]:
+                raise
+            lams = np.geomspace(lams[0], least, len(lams))
 
 
-def _approach(squares: Squares, lam1: float, lam2: float) -> Array:
-    """A start for the first λ₁. Wide data reach a small one sooner in stages than in a leap."""
-    w = np.zeros(len(squares.moment))
-    if isinstance(squares, Columns):
-        stages = lam_max(squares) * STAGES
-        for stage in stages[stages > 2 * lam1]:
-            w = minimise(squares, stage, lam2, w)
-    return w
-
-
-def _follow(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
-    """Solve for falling λ₁, starting each time on the line through the last two answers."""
-    weights = np.zeros((len(lam1s), len(squares.moment)))
-    steps = range(len(lam1s))
-    for k in progress(steps, "path") if len(steps) > 1 else steps:
-        start = weights[k - 1] if k else _approach(squares, lam1s[0], lam2s[0])
-        if k > 1 and lam1s[k - 1] - lam1s[k] < 2 * (lam1s[k - 2] - lam1s[k - 1]):
-            # The lasso's path is piecewise linear, so this is often the answer itself.
-            onward = (lam1s[k - 1] - lam1s[k]) / (lam1s[k - 2] - lam1s[k - 1])
-            ahead = start + onward * (start - weights[k - 2])
-            start = np.where(ahead * np.sign(start) > 0, ahead, 0)
-        weights[k] = minimise(squares, lam1s[k], lam2s[k], start)
-    return weights
+def _in_turn(squares: Squares, lam1s: Array, lam2s: Array) -> Array:
+    """Solve for falling λ₁, each from the answer before it."""
+    if isinstance(squares, Gram):
+        return follow(squares, lam1s, lam2s, start=np.zeros(len(squares.moment)))
+    # Wide data reach a small λ₁ sooner in stages than in a leap.
+    n, p = squares.shape
+    stages = lam_max(squares) * STAGES
+    stages = stages[(stages > 2.5 * lam1s[0]) & (n <= p)]
+    answers = screen(squares, np.append(stages, lam1s), np.append(0 * stages + lam2s[0], lam2s))
+    wanted = islice(answers, len(stages), None)
+    return np.array(list(progress(wanted, "path", len(lam1s)) if len(lam1s) > 1 else wanted))

@@ -5,17 +5,21 @@ weights solve a problem without one on centred columns.
 """
 
 from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from linreg.inputs import Array
 from linreg.solvers.gram import Columns, Indices, Squares
+from linreg.solvers.uncentred import Uncentred, is_near_zero
+
+Form = TypeVar("Form", bound=Squares, covariant=True)
 
 SAMPLED_ROWS = 9
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(Generic[Form]):
     """The RSS of ``(X − x_mean)/scale`` against ``y − y_mean``.
 
     Without an intercept the means are 0.
@@ -28,27 +32,26 @@ class Problem:
     (array([-2.]), array([[2.]]))
     """
 
-    gram: Squares
+    gram: Form
     scale: Array | float
     x_mean: Array
     y_mean: float
 
-    @classmethod
-    def of_columns(cls, X: Array, y: Array, *, intercept: bool, standardize: bool) -> "Problem":
-        """The problem on a centred and scaled copy of X."""
+    @staticmethod
+    def of_columns(X: Array, y: Array, *, intercept: bool, standardize: bool) -> "Problem[Columns]":
+        """The problem by way of the columns of X, which are copied only if they must be."""
+        if intercept and not standardize and is_near_zero(X):
+            y, y_mean = centred(y)
+            columns = Uncentred(X, y)
+            return Problem(columns, 1.0, columns.means, float(y_mean))
         x_mean, y_mean = np.zeros(X.shape[1]), 0.0
         if intercept:
-            origin = typical_row(X, y)
-            X, y = X - origin[:-1], y - origin[-1]
-            x_offset, y_offset = np.ones(len(y)) @ X / len(y), y.mean()
-            X -= x_offset
-            y -= y_offset
-            x_mean, y_mean = origin[:-1] + x_offset, origin[-1] + y_offset
+            (X, x_mean), (y, y_mean) = centred(X), centred(y)
         scale: Array | float = 1.0
         if standardize:
             scale = scales(np.einsum("ij,ij->j", X, X) / len(y), x_mean)
             X = X / scale
-        return cls(Columns(X, y, x_mean / scale), scale, x_mean, y_mean)
+        return Problem(Columns(X, y, x_mean / scale), scale, x_mean, y_mean)
 
     def in_data_units(self, weights: Array) -> tuple[Array, Array]:
         """The intercepts (L,) and coefficients (L, p) that the solver's weights stand for."""
@@ -56,17 +59,29 @@ class Problem:
         return self.y_mean - coefs @ self.x_mean, coefs
 
 
-def typical_row(X: Array, y: Array, rows: Indices | None = None) -> Array:
-    """A middling value from each column of X, then from y; shape (p + 1,).
+def centred(values: Array) -> tuple[Array, Any]:
+    """A centred copy of a vector or of each column of a table, and the means.
+
+    >>> centred(np.array([0.1, 0.1, 0.1]))
+    (array([0., 0., 0.]), np.float64(0.1))
+    """
+    origin = typical(values)
+    values = values - origin
+    offset = np.ones(len(values)) @ values / len(values)
+    values -= offset
+    return values, origin + offset
+
+
+def typical(values: Array, rows: Indices | None = None) -> Any:
+    """A middling value of a vector or of each column of a table, among these rows or all.
 
     Unlike a mean it is one of the data, so subtracting it makes a constant column exactly 0.
 
-    >>> typical_row(np.array([[0.1], [0.1], [0.1]]), np.array([9.0, 1.0, 2.0]))
+    >>> typical(np.array([[0.1, 9.0], [0.1, 1.0], [0.1, 2.0]]))
     array([0.1, 2. ])
     """
-    every = slice(None, None, len(y if rows is None else rows) // SAMPLED_ROWS + 1)
-    chosen = every if rows is None else rows[every]
-    sample = np.concatenate((X[chosen], y[chosen, None]), axis=1)
+    every = slice(None, None, len(values if rows is None else rows) // SAMPLED_ROWS + 1)
+    sample = values[every].copy() if rows is None else values[rows[every]]
     sample.sort(axis=0)
     return sample[len(sample) // 2]
 

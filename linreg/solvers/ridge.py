@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg.lapack import dpocon, dpotrf
 
 from linreg.inputs import Array
-from linreg.solvers.gram import Gram, Squares
-from linreg.solvers.spectrum import SIMILAR_UNITS, WELL_CONDITIONED, decompose
+from linreg.solvers.gram import WELL_CONDITIONED, Gram, Squares
+from linreg.solvers.spectrum import SIMILAR_UNITS, decompose
 
 # An eigendecomposition costs about as much as this many Cholesky solves.
 SOLVES_PER_SPECTRUM = 12
@@ -21,21 +21,21 @@ def ridge_weights(squares: Squares, lams: Array) -> Array:
     """
     if isinstance(squares, Gram):
         return _solve_each(squares, lams)
-    n, p = squares.X.shape
+    n, p = squares.shape
     if n <= p and is_well_conditioned(squares.dual, lams.min()):
-        return _solve_each(squares.dual, lams) @ squares.X
+        return squares.transpose_times(_solve_each(squares.dual, lams))
     return decompose(squares).weights(lams)
 
 
-def is_well_conditioned(gram: Gram, lam: float) -> bool:
-    """Whether G + λI determines about nine digits of the weights, in any units.
+def is_well_conditioned(gram: Gram, lam: float, limit: float = WELL_CONDITIONED) -> bool:
+    """Whether the condition number of G + λI is under ``limit``, in the units that suit it best.
 
     >>> twins = Gram(np.ones((2, 2)), np.ones(2), total=1.0)
     >>> is_well_conditioned(twins, 1e-3), is_well_conditioned(twins, 1e-12)
     (True, False)
     """
     diagonal = gram.matrix.diagonal()
-    if lam > diagonal.sum() / WELL_CONDITIONED:  # the trace bounds the largest eigenvalue
+    if lam > diagonal.sum() / limit:  # the trace bounds the largest eigenvalue
         return True
     lengths = np.sqrt(np.where(diagonal > 0, diagonal + lam, 1))
     cosines = gram.matrix / lengths / lengths[:, None]
@@ -43,7 +43,7 @@ def is_well_conditioned(gram: Gram, lam: float) -> bool:
     factor, failed = dpotrf(cosines)
     if failed:
         return False
-    return bool(dpocon(factor, np.abs(cosines).sum(axis=0).max())[0] > 1 / WELL_CONDITIONED)
+    return bool(dpocon(factor, np.abs(cosines).sum(axis=0).max())[0] > 1 / limit)
 
 
 def _solve_each(gram: Gram, lams: Array) -> Array:

@@ -9,11 +9,9 @@ from scipy.linalg.lapack import dgejsv
 from linreg.inputs import Array
 from linreg.linalg.design import EPSILON
 from linreg.linalg.rank import TOLERANCE
-from linreg.solvers.gram import Columns, NotSolved
+from linreg.solvers.gram import WELL_CONDITIONED, Columns, NotSolved
 from linreg.solvers.optimality import require_ridge_optimal
 
-# A Gram matrix with a condition number above this keeps fewer than about nine digits.
-WELL_CONDITIONED = 1e7
 # A singular value below this share of the largest is rounding error.
 NEGLIGIBLE = 1e-13
 # Eigenvectors of the Gram matrix serve every column well if none is this many times another.
@@ -32,9 +30,11 @@ class Spectrum:
 
     def weights(self, lams: Array) -> Array:
         r""":math:`\sum_j v_j\, s_j (u_j^\top y)/(s_j^2 + \lambda)` for each λ; shape (L, p)."""
-        X, y = self.columns.X, self.columns.y
-        along_v = (y @ self.U) * (self.s / (self.s**2 + lams[:, None]))
-        weights = (along_v / self.s) @ self.U.T @ X if self.V is None else along_v @ self.V.T
+        along_v = (self.columns.y @ self.U) * (self.s / (self.s**2 + lams[:, None]))
+        if self.V is None:
+            weights = self.columns.transpose_times((along_v / self.s) @ self.U.T)
+        else:
+            weights = along_v @ self.V.T
         require_ridge_optimal(self.columns, weights, lams)
         return weights
 
@@ -45,23 +45,22 @@ def decompose(columns: Columns) -> Spectrum:
     >>> decompose(Columns(np.array([[3.0, 3.0], [4.0, 4.0]]), np.ones(2))).s ** 2
     array([50.])
     """
-    X, norms = columns.X, columns.norms[columns.norms > 0]
-    n, p = X.shape
+    (n, p), norms = columns.shape, columns.norms[columns.norms > 0]
     if not norms.size:
         return Spectrum(columns, np.zeros((n, 0)), np.zeros(0), np.zeros((p, 0)), 2 * EPSILON)
     if norms.max() > SIMILAR_UNITS * norms.min():
         return _decompose_carefully(columns)
-    mu, vectors = np.linalg.eigh(X.T @ X if n > p else columns.dual.matrix)
+    mu, vectors = np.linalg.eigh((columns.primal if n > p else columns.dual).matrix)
     large = mu > mu[-1] / WELL_CONDITIONED
     # The Gram matrix cannot tell a small eigenvalue from a zero one. X itself can.
-    remainder = (X if n > p else X.T) @ vectors[:, ~large]
+    remainder = (columns.times if n > p else columns.transpose_times)(vectors[:, ~large].T)
     if np.linalg.norm(remainder) > NEGLIGIBLE * mu[-1] ** 0.5:
         return _decompose_carefully(columns)
     s, vectors = np.sqrt(mu[large]), vectors[:, large]
     rounding = 2 * EPSILON * (max(n, p) ** 0.5 + (s[-1] / s[0]) ** 2)
     if n > p:
         vectors[columns.norms == 0] = 0
-        return Spectrum(columns, X @ (vectors / s), s, vectors, rounding)
+        return Spectrum(columns, columns.times((vectors / s).T).T, s, vectors, rounding)
     return Spectrum(columns, vectors, s, None, rounding)
 
 

@@ -7,11 +7,16 @@ from types import EllipsisType
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.solvers.gram import Gram, Mask
+from linreg.solvers.gram import Columns, Gram, Mask, Squares
 from linreg.solvers.moments import Moments
 from linreg.solvers.path import solve_path
 from linreg.solvers.problem import Problem
 from linreg.solvers.ridge import is_well_conditioned
+from linreg.solvers.single_precision import refined_ridge
+
+# From here on, a few more passes over X cost less than its Gram matrix in double precision.
+MANY_COLUMNS = 160
+MOST_STORED_VALUES = 50_000_000  # in working copies that only save time; 400 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +38,7 @@ class Training:
     moments: Moments | None = None  # of those rows, if the caller has them already
 
     @cached_property
-    def problem(self) -> Problem:
+    def problem(self) -> Problem[Squares]:
         """By the Gram matrix if there are more rows than columns, and otherwise by the columns."""
         moments = self.moments
         if moments is None:
@@ -43,7 +48,7 @@ class Training:
         return moments.problem(intercept=self.intercept, standardize=self.standardize)
 
     @cached_property
-    def by_columns(self) -> Problem:
+    def by_columns(self) -> Problem[Columns]:
         """By the columns, which keep the digits that forming a Gram matrix loses (chapter 5)."""
         X, y = self.X[self.rows], self.y[self.rows]
         return Problem.of_columns(X, y, intercept=self.intercept, standardize=self.standardize)
@@ -51,8 +56,8 @@ class Training:
     def fit(self, lam1s: Array, lam2s: Array) -> tuple[Array, Array]:
         """The intercepts (L,) and the coefficients (L, p), in the data's units."""
         gram, smooth = self.problem.gram, lam1s == 0
-        least = lam2s[smooth].min(initial=np.inf)
-        if not isinstance(gram, Gram) or is_well_conditioned(gram, least):
+        least = min(lam2s[smooth].tolist(), default=None)
+        if least is None or not isinstance(gram, Gram) or is_well_conditioned(gram, least):
             return self.problem.in_data_units(solve_path(gram, lam1s, lam2s))
         # Ridge needs digits that this Gram matrix has lost.
         weights = np.empty((len(lam1s), self.X.shape[1]))
@@ -60,3 +65,15 @@ class Training:
         if not smooth.all():
             weights[~smooth] = solve_path(gram, lam1s[~smooth], lam2s[~smooth])
         return self.problem.in_data_units(weights)
+
+    def fit_once(self, lam1: float, lam2: float) -> tuple[Array, Array]:
+        """As :meth:`fit` with L = 1, when no other fit will share the cost of a Gram matrix."""
+        lam1s, lam2s = np.array([lam1]), np.array([lam2])
+        n, p = self.X.shape
+        if (p if lam1 else min(n, p)) >= MANY_COLUMNS and n * p <= MOST_STORED_VALUES:
+            problem = self.by_columns
+            if lam1:
+                return problem.in_data_units(solve_path(problem.gram, lam1s, lam2s))
+            if (w := refined_ridge(problem.gram, lam2)) is not None:
+                return problem.in_data_units(w[None])
+        return self.fit(lam1s, lam2s)
