@@ -1,14 +1,16 @@
 """The descent that :func:`linreg.gradient_descent` runs, in rounds.
 
 A round proposes a direction, from the gradient or from a few stochastic steps, and then moves along
-it with momentum. The vectors are short and the rounds many, so products use ``dot``, which costs
-half as much to call as ``@``.
+it with momentum. The vectors are short and the rounds many, so the cost is in the calls, and
+BLAS's are the cheapest: ``ddot(x, y)`` is xᵀy, and ``daxpy(x, y, p, a)`` adds ax to y in place.
+Matrix products stay with NumPy, whose threads would otherwise contend with SciPy's.
 """
 
 from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot
 
 from linreg.descent.bowl import Bowl, Place
 from linreg.inputs import Array
@@ -31,25 +33,27 @@ def rounds(
     A given ``step`` is taken as it is, with neither momentum nor a line search.
     """
     w, gradient, mse = start
+    p = len(w)
     eta = step or bowl.safe_step(batch_size)
     draws = _draws(bowl, batch_size, seed) if batch_size else None
     # Earlier directions, and what each adds to the gradient for a unit of its curvature. There are
     # only p independent directions, so after p rounds the memory starts afresh.
-    directions, changes = np.empty((2, len(w), len(w)))
-    for k in cycle(range(len(w))):
+    directions, changes = np.empty((2, p, p))
+    for k in cycle(range(p)):
         uphill = _stochastic_steps(next(draws), gradient, eta) if draws else gradient
         if step is None and k:
             # Momentum: just so much of each earlier move that this one does not undo it.
             uphill = uphill - changes[:k].dot(uphill).dot(directions[:k])
         change = bowl.hessian.dot(uphill)
-        slope, curvature, length = float(gradient.dot(uphill)), float(uphill.dot(change)), eta
+        slope, curvature, length = ddot(gradient, uphill), ddot(uphill, change), eta
         if step is None:
             # Line search: go to the lowest point of the parabola along this direction.
             inverse = 1 / curvature if curvature > 0 else 0.0
             directions[k], changes[k], length = uphill, inverse * change, inverse * slope
         # The cost is quadratic, so these updates are exact and need no pass over the rows.
         mse -= length * (slope - length * curvature / 2)
-        w, gradient = w - length * uphill, gradient - length * change
+        w = daxpy(uphill, w.copy(), p, -length)
+        gradient = daxpy(change, gradient.copy(), p, -length)
         yield w, gradient, mse
 
 
@@ -69,5 +73,5 @@ def _stochastic_steps(batches: Array, gradient: Array, eta: float) -> Array:
     """
     total, factor = gradient, 2 * eta / batches.shape[1]
     for batch in batches:
-        total = total + gradient - factor * batch.dot(total).dot(batch)
+        total = daxpy(batch.dot(total).dot(batch), total + gradient, len(total), -factor)
     return total
