@@ -4,9 +4,15 @@ Error is the relative error of the worst entry. Weights are judged against the e
 on well-conditioned columns against one refined to some 25 digits. The tests hold the jobs with no
 error here to statsmodels or to NumPy's pseudo-inverse.
 
-Two kinds of job are hard for us. On a hundred rows the time goes into Python's own calls, input
-checks among them. On polynomials and nearly dependent columns it goes into the extended precision
-that keeps 13 digits.
+Two kinds of job miss the target. On a hundred rows nearly all the time is the fixed cost of calling
+NumPy, about a microsecond a call. Checking the input, refining once and estimating the error take
+some sixty calls, and robust errors or a polynomial's change of basis take as many again. A small
+polynomial then runs at about the speed of statsmodels, with more correct digits.
+
+Nearly dependent columns need QR after Cholesky has been tried, and then a step in extended
+precision. Each costs about as much as a whole ordinary fit, and together they keep 13 digits where
+the peer keeps 9. Any other fit takes that step too if its estimate of the rounding errors calls for
+it, as it may when one weight is very small. It then takes about twice as long as it would have.
 """
 
 import math

@@ -15,6 +15,7 @@ from linreg.inputs import Array, read_only
 
 BLOCK_VALUES = 48_000  # a block and a working copy fit in the cache
 LEAST_ROWS, MOST_ROWS = 600, 8_000  # matrix products are slow on fewer rows than the first
+RUN = 32  # rows in one of the short sums of `sums_over_runs`
 ONES = read_only(np.ones(MOST_ROWS))
 
 Blocks = Iterator[tuple[slice, Array]]
@@ -67,6 +68,19 @@ def column_sums(values: Array) -> Array:
     """1ᵀ times a matrix or a vector, which is several times quicker than NumPy's ``sum``."""
     n = len(values)
     return (ONES[:n] if n <= MOST_ROWS else np.ones(n)).dot(values)
+
+
+def sums_over_runs(v: Array, X: Array, intercept: bool) -> Array:
+    """vᵀ[1, X] for each run of ``RUN`` rows, the last of which may be short; shape (runs, d)."""
+    n, p = X.shape
+    starts = np.arange(0, n, RUN)
+    last = (len(starts) - 1) * RUN
+    sums = np.empty((len(starts), p + intercept))
+    if intercept:
+        sums[:, 0] = np.add.reduceat(v, starts)
+    np.vecmat(v[:last].reshape(-1, RUN), X[:last].reshape(-1, RUN, p), out=sums[:-1, intercept:])
+    sums[-1, intercept:] = v[last:].dot(X[last:])
+    return sums
 
 
 def weighted_mean(values: Array, weights: Array | None) -> Array:

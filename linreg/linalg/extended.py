@@ -5,20 +5,20 @@ made exact by cutting both sides into slices so short that their products and su
 which leaves the heavy work to the ordinary, fast matrix routines.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.linalg.blocks import design_rows, row_slices
+from linreg.linalg.blocks import column_sums, design_rows, row_slices
 
-Pair = tuple[Array, Any]  # the second may be a plain 0
+Pair = tuple[Array, Array]
 
 # Two slices multiply to 40 bits, and 2**13 such products add up within a double's 53.
 SLICE_BITS = 20
 MOST_TERMS = 2**13
+FEW_TERMS = 8  # a plain sum of so few loses next to nothing
 
 
 def two_sum(a: Any, b: Any) -> Pair:
@@ -52,9 +52,18 @@ def sum_as_pair(terms: Sequence[Array]) -> Pair:
     return two_sum(total, lost)
 
 
-def exact_sum(terms: Sequence[Array]) -> Array:
-    """The sum of short vectors, rounded only at the end."""
-    return np.array([math.fsum(entries) for entries in np.array(terms).T.tolist()])
+def precise_column_sums(A: Array, bounds: Array) -> Array:
+    """The sum down each column, to a few roundings however long. No Σᵢ|Aᵢⱼ| may pass its bound.
+
+    >>> precise_column_sums(np.array([[1e9], [0.1], [-1e9]] * 4), np.array([1e10]))
+    array([0.4])
+    """
+    if len(A) <= FEW_TERMS:
+        return column_sums(A)
+    big = 4 * bounds  # adding it drops so many bits that what is left adds up exactly
+    high = A + big
+    high -= big
+    return column_sums(high) + column_sums(A - high)
 
 
 def power_of_two_above(size: Any) -> Any:

@@ -37,11 +37,13 @@ class NewtonBasis:
 
     def rounding(self, x: Array) -> Array:
         """What :meth:`columns` leaves out, from the same products with their errors tracked."""
-        factors, low = two_sum(x / self.unit, -np.array(self.nodes)[:, None])
-        before = self.columns(x).T[:-1]
-        low[1:] = two_product(before, factors[1:])[1] + before * low[1:]
-        for j in range(1, len(low)):
-            low[j] += low[j - 1] * factors[j]  # the error so far is multiplied too
+        t, low = x / self.unit, np.empty((len(self.nodes), len(x)))
+        column, low[0] = two_sum(t, -self.nodes[0])
+        for j, node in enumerate(self.nodes[1:], start=1):
+            factor, factor_low = two_sum(t, -node)
+            carried = column * factor_low + low[j - 1] * factor
+            column, lost = two_product(column, factor)
+            low[j] = lost + carried
         return low.T
 
     def expansion(self) -> Array:

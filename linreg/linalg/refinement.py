@@ -2,9 +2,8 @@
 
 Every step is the same: find the residuals e of the weights so far, and add (XᵀX)⁻¹Xᵀe. The
 factorisation need only be roughly right, because the next step corrects this one. What limits the
-result is the precision of e and of Xᵀe. So two steps are taken in plain doubles. Extended
-precision is used only if an estimate of the rounding errors calls for it: for the sums in Xᵀe
-alone if that is enough, and otherwise for e too.
+result is the precision of e and of Xᵀe. So two steps are taken in plain doubles, and more in
+extended precision only if an estimate of the rounding errors calls for them.
 """
 
 import math
@@ -14,13 +13,13 @@ import numpy as np
 from scipy.linalg import blas
 
 from linreg.inputs import Array
-from linreg.linalg.blocks import column_sums, row_slices, sum_of_squares
+from linreg.linalg.blocks import column_sums, sum_of_squares, sums_over_runs
 from linreg.linalg.design import EPSILON, Design
 from linreg.linalg.extended import (
     SLICE_BITS,
     Pair,
-    exact_sum,
     power_of_two_above,
+    precise_column_sums,
     sliced_blocks,
     sum_as_pair,
     two_product,
@@ -29,15 +28,13 @@ from linreg.linalg.extended import (
 from linreg.linalg.rounding import (
     RESIDUAL_TOLERANCE,
     SMALL_SHARE,
-    TINY_SHARE,
     WEIGHT_TOLERANCE,
     Basis,
     Budget,
 )
 
-BY_HAND = 12  # so few rows are refined to the last bit: a reader may check that −6 is −6.0
+BY_HAND = 12  # so few rows are always refined: a reader may check them, and −6 should be −6.0
 MOST_SLICES, MOST_STEPS = 4, 30
-RUN = 32  # the running sum of e is looked at once in this many rows
 
 
 class Solution(NamedTuple):
@@ -64,24 +61,20 @@ def solve(design: Design, y: Array, basis: Basis | None = None) -> Solution:
     start, spread = _first_step(design, y)
     if design.rank == 0:
         return Solution(start, spread**2)
-    gradient, misfit, waves = _plain_gradient(design, y, start)
+    gradient, misfit, runs = _plain_gradient(design, y, start)
     correction, step = _correction(design, gradient)
     params = start + correction
 
-    budget = Budget(design, basis, spread, waves)
+    budget = Budget(design, basis, spread)
     in_residuals = budget.of_residuals(params)
     if len(y) > BY_HAND and in_residuals <= RESIDUAL_TOLERANCE * (misfit - step):
         rss = misfit**2 - step**2  # by Pythagoras
         error = in_residuals + budget.of_gradient(misfit) + budget.rate * step
         if error <= WEIGHT_TOLERANCE * budget.allowance(params, SMALL_SHARE):
             return Solution(params, rss)
-        in_sums, others = budget.on_average(params, misfit, step)
-        if others + in_sums * 2.0**-SLICE_BITS <= WEIGHT_TOLERANCE:
-            if others + in_sums > WEIGHT_TOLERANCE:
-                correction, _ = _correction(design, _gradient_with_precise_sums(design, y, start))
-            params, low = two_sum(start, correction)
+        if budget.on_average(params, misfit, step, runs) <= WEIGHT_TOLERANCE:
             # A change of basis would magnify even the error of storing the weights as doubles.
-            return Solution(params, rss, None if basis is None else low)
+            return Solution(params, rss, None if basis is None else two_sum(start, correction)[1])
     return _refine(design, y, params, misfit, budget)
 
 
@@ -104,58 +97,27 @@ def _correction(design: Design, gradient: Array) -> tuple[Array, float]:
     return design.root.dot(coordinates), blas.dnrm2(coordinates)
 
 
-def _plain_gradient(design: Design, y: Array, params: Array) -> tuple[Array, float, float]:
-    """Xᵀe and ‖e‖ in doubles, and how many times larger than ‖e‖ the running sums of e become.
+def _plain_gradient(design: Design, y: Array, params: Array) -> tuple[Array, float, Array]:
+    """Xᵀe and ‖e‖ in doubles, and the part of Xᵀe from each run of rows.
 
-    Each addition is rounded at the size of the sum so far. That is about ‖e‖ if the residuals are
-    noise, but far more if they run in long waves, as on sorted rows or in a time series.
+    An addition is rounded at the size of the sum so far. On sorted rows or a time series that sum
+    can grow very large before it cancels, so only short runs are added up plainly.
     """
-    first, weights = int(design.intercept), design.weights
-    gradient, total, rss, running_squares = np.zeros(len(params)), 0.0, 0.0, 0.0
-    for rows in row_slices(*design.X.shape):
-        X = design.X[rows]
-        e = _plain_residuals(X, y[rows], params)
-        weighted = e if weights is None else e * weights[rows]
-        gradient[first:] += weighted @ X
-        rss += float(weighted.dot(e))
-        running = np.add.accumulate(np.add.reduceat(weighted, np.arange(0, len(e), RUN)))
-        total += float(running[-1])
-        running_squares += RUN * blas.ddot(running, running) + total * total
-    if first:
-        gradient[0] = total
-    typical = math.sqrt(running_squares / (len(y) if weights is None else float(weights.sum())))
-    misfit = math.sqrt(rss)
-    return gradient, misfit, max(1.0, 2 * typical / misfit) if misfit else 1.0
-
-
-def _plain_residuals(X: Array, y: Array, params: Array) -> Array:
-    first = len(params) - X.shape[1]
-    e = y - X @ params[first:]
+    X, first = design.X, int(design.intercept)
+    e = y - X.dot(params[first:])
     if first:
         e -= params[0]  # last, or its own last bits would be lost alike in every row
-    return e
-
-
-def _gradient_with_precise_sums(design: Design, y: Array, params: Array) -> Array:
-    """Xᵀe, with e in doubles but 20 more bits in the sums."""
-    terms = []
-    for rows, A in sliced_blocks(design.X, None, design.intercept, slices=2):
-        e = _plain_residuals(design.X[rows], y[rows], params)
-        terms += A.transpose_times((e if design.weights is None else e * design.weights[rows], 0))
-    return exact_sum(terms)
-
-
-def _goal(budget: Budget, params: Array, misfit: float) -> float:
-    """The error ‖Xδ‖ at which the weights and the residuals have all the digits that we ask."""
-    tolerance = EPSILON if len(budget.design.X) <= BY_HAND else WEIGHT_TOLERANCE / 4
-    residuals = max(misfit, TINY_SHARE * budget.spread)
-    return min(tolerance * budget.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
+    weighted = e if design.weights is None else e * design.weights
+    misfit = math.sqrt(weighted.dot(e))
+    runs = sums_over_runs(weighted, X, design.intercept)
+    # By the Cauchy–Schwarz inequality, no sum of terms from column j can pass ‖Xⱼ‖‖e‖.
+    return precise_column_sums(runs, design.norms * misfit), misfit, runs
 
 
 def _refine(design: Design, y: Array, params: Array, misfit: float, budget: Budget) -> Solution:
     """Take steps in extended precision until the error meets the goal or can fall no further."""
     low, residuals, last_step = np.zeros_like(params), np.empty_like(y), math.inf
-    goal = _goal(budget, params, misfit)
+    goal = budget.goal(params, misfit)
     for _ in range(MOST_STEPS):
         noise = 4 * (budget.of_residuals(params) + budget.of_gradient(misfit))
         slices = min(max(2, 1 + math.ceil(math.log2(noise / goal) / SLICE_BITS)), MOST_SLICES)
@@ -164,7 +126,7 @@ def _refine(design: Design, y: Array, params: Array, misfit: float, budget: Budg
         correction, step = _correction(design, gradient)
         params, low = sum_as_pair([params, correction, low])
         misfit = math.sqrt(sum_of_squares(residuals, design.weights))
-        goal, error = _goal(budget, params, misfit), max(floor, budget.rate * step)
+        goal, error = budget.goal(params, misfit), max(floor, budget.rate * step)
         if error <= goal or (slices == MOST_SLICES and (step <= floor or step > last_step / 2)):
             break
         last_step = step if slices == MOST_SLICES else math.inf
@@ -204,4 +166,4 @@ def _precise_gradient(
             e, lost = two_product(e, design.weights[rows])
             e_low = lost + e_low * design.weights[rows]
         terms += A.transpose_times((e, e_low))
-    return unit * exact_sum(terms)
+    return unit * np.array([math.fsum(column) for column in np.array(terms).T.tolist()])

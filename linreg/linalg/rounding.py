@@ -15,9 +15,8 @@ from linreg.inputs import Array
 from linreg.linalg.blocks import row_norms
 from linreg.linalg.design import EPSILON, Design
 
-# The relative errors that may be left in each weight and in the residuals. The first is well
-# under 1e-13, because an error can be two or three times its estimate.
-WEIGHT_TOLERANCE, RESIDUAL_TOLERANCE = 3e-14, 1e-12
+# Plain doubles will do if they leave these relative errors in each weight and in the residuals.
+WEIGHT_TOLERANCE, RESIDUAL_TOLERANCE = 5e-14, 1e-12
 # Zero has no correct digits to find. A weight whose term is less than this share of the spread of
 # y is judged as if it were that large: the first in plain doubles, the second when refining.
 SMALL_SHARE, TINY_SHARE = 1e-3, 1e-9
@@ -33,14 +32,10 @@ class Basis:
 
 
 class Budget:
-    """The rounding errors of one problem.
+    """The rounding errors of one problem, where y has this ``spread`` about its mean."""
 
-    ``spread`` is the norm of y about its mean. ``waves`` is 1 if the residuals are like noise, and
-    otherwise says how many times larger their running sums become.
-    """
-
-    def __init__(self, design: Design, basis: Basis | None, spread: float, waves: float) -> None:
-        self.design, self.basis, self.spread, self.waves = design, basis, spread, waves
+    def __init__(self, design: Design, basis: Basis | None, spread: float) -> None:
+        self.design, self.basis, self.spread = design, basis, spread
         self.root, self.norms, self.reach = design.root, design.norms, row_norms(design.root)
         self.magnification = max((self.reach * design.norms).tolist())
         self.rate = 4 * EPSILON * (design.gram_loss + self.magnification)  # of a step
@@ -55,7 +50,7 @@ class Budget:
 
     def of_gradient(self, misfit: float) -> float:
         """The error from the sums in Xᵀe, where ‖e‖ = misfit. Near dependence magnifies it."""
-        return EPSILON * self.magnification * self.waves * misfit / 4
+        return EPSILON * self.magnification * misfit / 2
 
     def allowance(self, params: Array, share: float) -> float:
         """The least ‖Xδ‖ that could change one of the user's weights by its own size."""
@@ -64,25 +59,34 @@ class Budget:
         least = share * self.spread
         return min([max(abs(weights[j]), least / norms[j]) / reach[j] for j in self.design.kept])
 
-    def on_average(self, params: Array, misfit: float, step: float) -> tuple[float, float]:
-        """The worst relative error of a weight: from the sums in Xᵀe, and from everything else.
+    def on_average(self, params: Array, misfit: float, step: float, runs: Array) -> float:
+        """The worst relative error of a weight, on a closer look than ``allowance`` takes.
 
-        This is a closer look, for when the worst case is too large. The errors in different rows
-        mostly cancel, and one in Xᵀe moves each weight by the matching entry of (XᵀX)⁻¹.
+        The errors in different rows mostly cancel. Those in Xᵀe are in proportion to its sums
+        over ``runs`` of rows, and move each weight by the matching entry of (XᵀX)⁻¹.
         """
-        design, kept = self.design, self.design.kept
+        design, kept = self.design, np.array(self.design.kept)
+        shares = _shares_left(design.X)
+        least = min(shares.tolist())  # b and y are rounded with the sum of all the terms
+        averaged = params * np.concatenate(([least] * design.intercept, shares))
+        errors = (1.5 * self.of_residuals(averaged, least) + self.rate * step) * self.reach
+
+        norms = design.norms[kept]
+        in_sums = 2 * math.sqrt(len(design.X)) * row_norms((runs[:, kept] / norms).T)
+        roundings = 1 if self.basis is None else len(params)  # of each entry of X times e
+        in_gradient = min(least, 0.25) * np.hypot(in_sums, math.sqrt(roundings) * misfit)
+        # Relative to the spread of y, so that the squares stay in range.
+        moves = self.root.dot(design.root[kept].T * (norms * (in_gradient / self.spread)))
+        errors += EPSILON * self.spread * row_norms(moves)
+
         sizes = np.abs(self._users(params)[kept])
         sizes = np.maximum(sizes, SMALL_SHARE * self.spread / self.norms[kept])
-        shares = _shares_left(design.X)
-        least = shares.min()  # the intercept and y are rounded with the sum of all the terms
-        averaged = params * np.concatenate(([least] * design.intercept, shares))
-        in_residuals = self.of_residuals(averaged, least)
-        through_inverse = EPSILON * row_norms(self.root.dot(design.root.T * design.norms))
-        others = (in_residuals + self.rate * step) * self.reach
-        if self.basis is not None:  # the columns were rounded too, up to d times
-            others += least * math.sqrt(len(params)) / 2 * misfit * through_inverse
-        in_sums = self.waves * misfit / 4 * max((through_inverse[kept] / sizes).tolist())
-        return in_sums, max((others[kept] / sizes).tolist())
+        return max((errors[kept] / sizes).tolist())
+
+    def goal(self, params: Array, misfit: float) -> float:
+        """Once refining, the error at which the weights and the residuals have all their digits."""
+        residuals = max(misfit, TINY_SHARE * self.spread)
+        return min(EPSILON * self.allowance(params, TINY_SHARE), 100 * EPSILON * residuals)
 
     def _users(self, params: Array) -> Array:
         return params if self.basis is None else self.basis.to_params.dot(params)
@@ -97,4 +101,4 @@ def _shares_left(X: Array) -> Array:
     n = len(X)
     sample = np.sort(X[: 4 * math.isqrt(n)], axis=0)
     m, repeats = len(sample), (sample[1:] == sample[:-1]).sum(axis=0)
-    return np.sqrt(np.clip(2 * repeats / (m * (m - repeats)), 1 / n, 1))
+    return np.sqrt(np.minimum(2 / m * repeats / (m - repeats) + 1 / n, 1))

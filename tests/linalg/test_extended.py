@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg.linalg.blocks import row_slices
-from linreg.linalg.extended import MOST_TERMS, SlicedMatrix, sum_as_pair, two_product, two_sum
+from linreg.linalg.extended import (
+    MOST_TERMS,
+    SlicedMatrix,
+    precise_column_sums,
+    sum_as_pair,
+    two_product,
+    two_sum,
+)
 
 doubles = st.floats(1e-100, 1e100) | st.floats(-1e100, -1e-100)
 fractions = np.frompyfunc(Fraction, 1, 1)
@@ -45,3 +52,11 @@ def test_the_longest_sum_of_the_largest_slices_is_still_exact():
     terms = SlicedMatrix(column[:, None].copy(), None, 2).transpose_times((column, 0 * column))
     assert Fraction(terms[0][0]) == fractions(column) @ fractions(column)
     assert row_slices(10**6, 1)[0].stop <= MOST_TERMS
+
+
+def test_long_column_sums_survive_growing_large_before_they_cancel():
+    rng = np.random.default_rng(1)
+    half = rng.uniform(1, 2, (500, 3)) * [1e-30, 1, 1e30]
+    A = np.r_[half, -half[::-1] * (1 + 1e-9)]
+    sums = precise_column_sums(A, np.abs(A).sum(axis=0))
+    assert (abs(fractions(sums) / fractions(A).sum(axis=0) - 1) < 1e-15).all()

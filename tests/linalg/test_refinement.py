@@ -86,3 +86,10 @@ def test_thirteen_digits_when_values_repeat(seed):
     X = rng.integers(0, 2, (3000, 4)) + np.array([0, 20.1, 7.3, 0])
     X[:, 3] = rng.normal(size=3000)
     assert least_digits_with_a_small_weight(X, rng.normal(size=3000) / 100) >= 13
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_thirteen_digits_when_a_slope_changes_half_way(order):
+    rng = np.random.default_rng(0)
+    X = np.asarray(rng.normal(size=(6000, 3)) + rng.normal(size=(6000, 1)), order=order)
+    assert least_digits_with_a_small_weight(X, X[:, 0] * np.repeat([1, -1], 3000)) >= 13
