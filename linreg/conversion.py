@@ -68,6 +68,9 @@ def to_doubles(
     if type(source) is np.ndarray:
         return _read_numbers(source, what, copy), None
     if is_pandas(source, "Series") and source.name is not None:
+        if not wanted:  # the commonest y, which needs no matching by name
+            name = str(source.name)
+            return _read_numbers(source, f"Column {name!r} of {what}", copy)[:, None], (name,)
         source = {source.name: source}
     is_frame = is_pandas(source, "DataFrame")
     if not (is_frame or isinstance(source, Mapping) or hasattr(source, "columns")):

@@ -40,7 +40,8 @@ def assign_folds(n: int, folds: Any = 10, seed: int = 0) -> NDArray[np.intp]:
     if isinstance(folds, Number | str) or not hasattr(folds, "__len__"):
         count = check_count(folds, "folds", low=2, high=n)
         return np.random.default_rng(seed).permutation(n) % count
-    labels = np.asarray(folds)
+    # In a list with any text, NumPy would make text of the rest, even of a NaN.
+    labels = np.asarray(folds, dtype=object if isinstance(folds, list | tuple) else None)
     if labels.shape != (n,):
         raise ValueError(
             f"folds must be a count, or one label for each of the {n} rows, "

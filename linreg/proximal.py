@@ -19,6 +19,19 @@ def soft_threshold(z: ArrayLike, tau: ArrayLike) -> Array:
 
     It moves z towards 0 by τ ≥ 0, and stops there.
 
+    Parameters
+    ----------
+    z : array-like
+        The numbers to shrink.
+    tau : float or array-like
+        The threshold τ: one for all, or one for each entry.
+
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
     >>> soft_threshold([-3, -0.5, 0.5, 3], 1)
     array([-2.,  0.,  0.,  2.])
     """
@@ -31,9 +44,24 @@ def soft_threshold(z: ArrayLike, tau: ArrayLike) -> Array:
 def coordinate_descent(X: ArrayLike, y: ArrayLike, lam: float) -> Iterator[Array]:
     r"""Set :math:`w_j \leftarrow S_{\lambda/2}(X_j^\top r_j)/\|X_j\|^2` for each j in turn.
 
-    Here :math:`r_j` is the residual with column j left out. X has shape (n, p) and y shape (n,).
-    Yields w, of shape (p,): first zeros, then after each sweep over the columns.
+    Here :math:`r_j` is the residual with column j left out.
 
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The features, centred.
+    y : array-like of shape (n,)
+        The response, centred.
+    lam : float
+        The penalty λ ≥ 0.
+
+    Yields
+    ------
+    ndarray of shape (p,)
+        The weights: first zeros, then after each sweep over the columns.
+
+    Examples
+    --------
     >>> from itertools import islice
     >>> list(islice(coordinate_descent([[1, 0], [0, 1]], [3, 0.5], lam=2), 2))
     [array([0., 0.]), array([2., 0.])]
@@ -54,10 +82,26 @@ def proximal_gradient(
 ) -> Iterator[Array]:
     r"""Repeat :math:`w \leftarrow S_{\eta\lambda}(w + 2\eta X^\top(y - Xw))`.
 
-    X has shape (n, p) and y shape (n,). The step η is by default :math:`1/(2\mu_{\max})`, the
-    longest for which chapter 13 proves convergence; one that is too long diverges, and ends in
-    a ``ValueError`` when the weights overflow. Yields w, of shape (p,), starting with zeros.
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The features, centred.
+    y : array-like of shape (n,)
+        The response, centred.
+    lam : float
+        The penalty λ ≥ 0.
+    step : float, optional
+        The step η. By default it is :math:`1/(2\mu_{\max})`, the longest for which chapter 13
+        proves convergence. One that is too long diverges, and ends in a ``ValueError`` when the
+        weights overflow.
 
+    Yields
+    ------
+    ndarray of shape (p,)
+        The weights: first zeros, then after each step.
+
+    Examples
+    --------
     >>> from itertools import islice
     >>> list(islice(proximal_gradient([[1, 0], [0, 1]], [3, 0.5], lam=2, step=0.25), 3))
     [array([0., 0.]), array([1., 0.]), array([1.5, 0. ])]
@@ -65,11 +109,13 @@ def proximal_gradient(
     X, y, lam = _read(X, y, lam)
     step = _safe_step(X) if step is None else _read_step(step)
     w = np.zeros(X.shape[1])
-    while np.isfinite(w).all():
+    while True:
         yield w.copy()
-        gradient = -2 * X.T @ (y - X @ w)
-        w = soft_threshold(w - step * gradient, step * lam)
-    raise ValueError(f"The weights overflowed: the step {step:g} is too long.")
+        gradient = -2 * (X.T @ (y - X @ w))
+        downhill = w - step * gradient
+        if not np.isfinite(downhill).all():
+            raise ValueError(f"The weights overflowed: the step {step:g} is too long.")
+        w = soft_threshold(downhill, step * lam)
 
 
 def _safe_step(X: Array) -> float:

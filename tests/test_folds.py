@@ -23,6 +23,7 @@ def test_labels_keep_their_rows_together(form):
     [
         1, 5, 2.0, True, None, "abab", [0, 1], [0] * 4, [0, 1, np.nan, 1], ["a", None, "b", "a"],
         pd.Series(["a", None, "b", "a"]), pd.array([0, None, 1, 1]), [[0, 1]] * 4,
+        ["a", np.nan, "b", "a"], [1, "1", 2, 2], [[0], [1, 1], 0, 1],
     ],
 )  # fmt: skip
 def test_bad_folds_are_named(folds):

@@ -50,6 +50,14 @@ def test_a_long_step_diverges_and_says_so():
         list(islice(proximal_gradient(X, Y, LAM, step=1), 1000))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_step_is_blamed_when_infinities_cancel(seed):
+    rng = np.random.default_rng(seed)
+    iterates = proximal_gradient(1000 * rng.normal(size=(20, 5)), rng.normal(size=20), 1, step=0.1)
+    with np.errstate(all="ignore"), pytest.raises(ValueError, match="too long"):
+        list(islice(iterates, 1000))
+
+
 def test_bad_arguments_are_named():
     with pytest.raises(ValueError, match="tau"):
         soft_threshold(1, -1)

@@ -5,10 +5,13 @@ If the columns A are in use, with signs s, the optimality conditions are the lin
 what the next guess can use again. ``solve`` takes s from the signs of z. It gives the columns that
 it used, their weights and :math:`X^\top(y - Xw)`, or None where the equations are nearly singular
 and call for the care of the active-set method.
+
+The products here go through SciPy's BLAS, like the factorisations between them: ``linalg.blocks``
+says why a loop should keep to one library.
 """
 
 import numpy as np
-from scipy.linalg.blas import dsyrk
+from scipy.linalg.blas import dgemv, dsyrk
 
 from linreg.inputs import Array
 from linreg.solvers.gram import (
@@ -18,7 +21,7 @@ from linreg.solvers.gram import (
     Gram,
     Indices,
     Mask,
-    cholesky,
+    shifted_cholesky,
     substitute,
 )
 
@@ -44,12 +47,12 @@ class ColumnEquations:
             if not self._factorise(active, lam2):
                 return None
         v = substitute(self.factor, self.gram.moment[active] - np.copysign(half_lam1, z[active]))
-        return active, v, self.gram.moment - v @ self.rows
+        return active, v, dgemv(-1.0, self.rows.T, v, 1.0, self.gram.moment)
 
     def _factorise(self, active: Indices, lam2: float) -> bool:
         if (wanted := (active.tobytes(), lam2)) != self.factorised:
             rows = self.gram.matrix.take(active, axis=0)
-            factor = cholesky(rows.take(active, axis=1), lam2)
+            factor = shifted_cholesky(rows.take(active, axis=1), lam2)
             if factor is None or np.count_nonzero(factor.diagonal() < self.least_pivots[active]):
                 return False
             self.factorised, self.rows, self.factor = wanted, rows, factor
@@ -69,27 +72,32 @@ class RowEquations:
     """
 
     def __init__(self, columns: Columns) -> None:
-        self.columns, self.used = columns, np.zeros(columns.shape[1], dtype=bool)
-        self.products = np.zeros((len(columns.y),) * 2)  # of the columns in use; upper triangle
+        n, p = columns.shape
+        self.X, self.y, self.least_lam2 = (
+            np.asfortranarray(columns.X),
+            columns.y,
+            columns.least_dual_lam,
+        )
+        self.used = np.zeros(p, dtype=bool)
+        self.products = np.zeros((n, n), order="F")  # of the columns in use; the lower triangle
 
     def solve(self, active: Indices, z: Array, half_lam1: float, lam2: float) -> Solution:
-        columns = self.columns
-        if lam2 <= columns.least_dual_lam:
+        if lam2 <= self.least_lam2:
             return None
         s = np.zeros(len(self.used))
         s[active] = np.sign(z[active])
         self._use(s != 0)
-        factor = cholesky(self.products / lam2, 1.0)
+        factor = shifted_cholesky(self.products.T / lam2, 1.0)
         if factor is None:
             return None
-        residuals = substitute(factor, columns.y + half_lam1 / lam2 * columns.times(s))
-        correlations = columns.transpose_times(residuals)
+        residuals = substitute(factor, dgemv(half_lam1 / lam2, self.X, s, 1.0, self.y))
+        correlations = dgemv(1.0, self.X, residuals, trans=1)
         return active, (correlations - half_lam1 * s)[active] / lam2, correlations
 
     def _use(self, used: Mask) -> None:
         """Add the outer products of the columns that enter, and take off those that leave."""
         for sign, changed in ((1.0, used & ~self.used), (-1.0, self.used & ~used)):
             if changed.any():
-                block = self.columns.take(changed.nonzero()[0]).T
-                self.products = dsyrk(sign, block, 1.0, self.products.T, lower=1, overwrite_c=1).T
+                block = self.X[:, changed]
+                self.products = dsyrk(sign, block, 1.0, self.products, lower=True, overwrite_c=True)
         self.used = used

@@ -1,7 +1,8 @@
 r"""Two ways to hold :math:`\lVert y - Xw\rVert^2`: by :math:`X^\top X`, or by the columns of X.
 
 A solver asks the same three things of either: the correlations :math:`X^\top(y - Xw)`, the problem
-on a subset of the columns, and the solution of :math:`(X^\top X + \lambda I)d = g`.
+on a subset of the columns, and the solution of :math:`(X^\top X + \lambda I)d = g`. The last comes
+down to a Cholesky factor and two substitutions (chapter 5).
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
 from linreg.inputs import Array
-from linreg.linalg.design import row_norms
+from linreg.linalg.blocks import row_norms
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -73,10 +74,11 @@ class Gram:
 
         If the matrix is singular and no solution exists, d is a very long step along the null
         space. That is the direction in which a lasso trades one dependent column for another.
+        A caller who knows that the matrix is singular can skip the first ``dampings``.
         """
         diagonal = self.matrix.diagonal() + lam
         for damping in dampings:
-            factor = cholesky(self.matrix.copy(), lam + damping * diagonal)
+            factor = shifted_cholesky(self.matrix.copy(), lam + damping * diagonal)
             if factor is not None:
                 unexplained = factor.diagonal() ** 2 / diagonal
                 if unexplained.min() > 1e-15:
@@ -182,15 +184,15 @@ class Columns:
 Squares = Gram | Columns
 
 
-def cholesky(matrix: Array, shift: Array | float) -> Array | None:
+def shifted_cholesky(matrix: Array, shift: Array | float) -> Array | None:
     r"""L with :math:`LL^\top` = ``matrix`` + diag(``shift``), or None if there is no such L.
 
     It reads the upper triangle of ``matrix`` and overwrites it. Only L's lower triangle counts.
 
-    >>> cholesky(np.array([[3.0]]), shift=1.0), cholesky(np.array([[3.0]]), shift=-3.0)
-    (array([[2.]]), None)
+    >>> [shifted_cholesky(np.array([[3.0]]), shift) for shift in (1.0, -3.0)]
+    [array([[2.]]), None]
     """
-    matrix.flat[:: len(matrix) + 1] += shift
+    np.einsum("ii->i", matrix)[:] += shift  # unlike .diagonal(), a view that can be written to
     # LAPACK works in place on the transpose, which is stored by columns.
     factor, failed = dpotrf(matrix.T, lower=True, clean=False, overwrite_a=True)
     return None if failed else factor

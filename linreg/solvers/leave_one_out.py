@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linreg.inputs import Array, listed
+from linreg.linalg.blocks import column_sums, row_squares
 from linreg.progress import progress
 from linreg.solvers.spectrum import decompose
 from linreg.solvers.training import Training
@@ -40,12 +41,12 @@ class LeaveOneOut:
         # Both e and 1 − h are what least squares leaves, plus what the penalty gives up. Adding
         # the two parts keeps the digits that 1 − h would lose at a leverage near 1.
         residuals = y / unit - U @ along_u
-        slack = 1 - self.intercept / n - np.einsum("ij,ij->i", U, U)
+        slack = 1 - self.intercept / n - row_squares(U)
         interpolated = slack < 8 * self.spectrum.rounding
         residuals[interpolated] = slack[interpolated] = 0
         given_up = lams / (self.spectrum.s[:, None] ** 2 + lams)
         if interpolated.any() and not given_up.any(axis=0).all():
-            rows = listed([self.row_labels[i] for i in interpolated.nonzero()[0]])
+            rows = listed([self.row_labels[i] for i in interpolated.nonzero()[0].tolist()])
             raise ValueError(
                 f"Leave-one-out is undefined at λ = {lams.min():g}, where these rows have "
                 f"leverage 1: {rows}. Use larger values of lams."
@@ -59,7 +60,7 @@ class LeaveOneOut:
             errors = residuals[block, None] + U[block] @ lost_fit
             errors /= slack[block, None] + U[block] ** 2 @ given_up
             errors *= errors
-            squares += errors.sum(axis=0)
-            fourths += np.einsum("il,il->l", errors, errors)
+            squares += column_sums(errors)
+            fourths += row_squares(errors.T)
         variance = np.maximum(fourths - squares**2 / n, 0) / (n - 1)
         return unit**2 * squares / n, unit**2 * np.sqrt(variance / n)

@@ -7,17 +7,17 @@ reads each row once, and builds every training set from the other folds' sums al
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
 
 import numpy as np
 
 from linreg.inputs import Array
+from linreg.linalg.blocks import column_sums, row_slices
 from linreg.linalg.design import EPSILON
 from linreg.solvers.gram import Gram, Indices
 from linreg.solvers.problem import Problem, scales, typical
 from linreg.solvers.uncentred import is_near_zero
 
-ROWS_PER_BLOCK = 1024
+LEAST_ROWS = 1024  # in a block, so that adding its p × p products to the total costs little
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Moments:
 
     The means are kept as ``origin + offset``, where the origin is a value from the data. A large
     common part, as in timestamps, then cancels exactly, and a constant column scatters by 0.
+    A large table whose columns all lie near zero is read as it is, from an origin of 0.
 
     Examples
     --------
@@ -44,15 +45,23 @@ class Moments:
     @classmethod
     def of(cls, X: Array, y: Array, rows: Indices | None = None) -> "Moments":
         """The moments of all the rows, or of those listed, without a copy of X."""
-        n, origin = len(y if rows is None else rows), np.zeros(X.shape[1] + 1)
-        origin[-1] = typical(y, rows)
-        if rows is None and is_near_zero(X):
-            sums = _sums_in_place(X, y - origin[-1])
-        else:
-            origin[:-1] = typical(X, rows)
-            sums = _sums_about(origin, X, y, rows)
-        offset = sums[-1, :-1] / n
-        return cls(n, origin, offset, sums[:-1, :-1] - n * (offset * offset[:, None]))
+        n, p = len(y if rows is None else rows), X.shape[1]
+        origin, sums, products = np.zeros(p + 1), np.zeros(p + 1), np.zeros((p + 1, p + 1))
+        if shifted := rows is not None or not is_near_zero(X):
+            origin[:p] = typical(X, rows)
+        origin[p] = typical(y, rows)
+        y = (y if rows is None else y[rows]) - origin[p]
+        sums[p], products[p, p] = column_sums(y), y @ y
+        for span in row_slices(n, p, at_least=max(LEAST_ROWS, p)):
+            block = X[span if rows is None else rows[span]]
+            if shifted:
+                block = block - origin[:p]
+            products[:p, :p] += block.T @ block
+            products[p, :p] += y[span] @ block
+            sums[:p] += column_sums(block)
+        products[:p, p] = products[p, :p]
+        offset = sums / n
+        return cls(n, origin, offset, products - n * (offset * offset[:, None]))
 
     def __add__(self, other: "Moments") -> "Moments":
         n = self.n + other.n
@@ -101,25 +110,3 @@ def all_but_one(parts: Sequence[Moments]) -> Iterator[Moments]:
     yield after.pop()
     for before in accumulate(parts[:-1]):
         yield before + after.pop() if after else before
-
-
-def _sums_about(origin: Array, X: Array, y: Array, rows: Indices | None) -> Array:
-    """AᵀA for A = [X, y, 1] less the origin. The ones make one product give the plain sums too."""
-    n, p = len(y if rows is None else rows), X.shape[1]
-    order: Literal["C", "F"] = "F" if X.flags.f_contiguous and rows is None else "C"
-    buffer = np.ones((min(n, max(ROWS_PER_BLOCK, p)), p + 2), order=order)
-    sums = np.zeros((p + 2, p + 2))
-    for start in range(0, n, len(buffer)):
-        span = slice(start, start + len(buffer))
-        chosen, block = span if rows is None else rows[span], buffer[: n - start]
-        np.subtract(X[chosen], origin[:p], out=block[:, :p])
-        np.subtract(y[chosen], origin[p], out=block[:, p])
-        sums += block.T @ block
-    return sums
-
-
-def _sums_in_place(X: Array, y: Array) -> Array:
-    """AᵀA for A = [X, y, 1], from X where it lies."""
-    sides = np.stack((y, np.ones(len(y))))
-    products = np.stack([side @ X for side in sides])  # quicker than one thin matrix product
-    return np.block([[X.T @ X, products.T], [products, sides @ sides.T]])

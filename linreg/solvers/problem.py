@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from linreg.inputs import Array
+from linreg.linalg.blocks import column_sums, row_squares
 from linreg.solvers.gram import Columns, Indices, Squares
 from linreg.solvers.uncentred import Uncentred, is_near_zero
 
@@ -49,7 +50,7 @@ class Problem(Generic[Form]):
             (X, x_mean), (y, y_mean) = centred(X), centred(y)
         scale: Array | float = 1.0
         if standardize:
-            scale = scales(np.einsum("ij,ij->j", X, X) / len(y), x_mean)
+            scale = scales(row_squares(X.T) / len(y), x_mean)
             X = X / scale
         return Problem(Columns(X, y, x_mean / scale), scale, x_mean, y_mean)
 
@@ -67,7 +68,7 @@ def centred(values: Array) -> tuple[Array, Any]:
     """
     origin = typical(values)
     values = values - origin
-    offset = np.ones(len(values)) @ values / len(values)
+    offset = column_sums(values) / len(values)
     values -= offset
     return values, origin + offset
 

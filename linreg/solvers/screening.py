@@ -34,11 +34,9 @@ def screen(columns: Columns, lam1s: Array, lam2s: Array) -> Iterator[Array]:
         count = int(np.count_nonzero(lam1s[:longest] >= lam1s[0] / 2))
         half_lam1s, used = lam1s[:count, None] / 2, int(np.count_nonzero(w))
         near = pulls >= NEAR * half_lam1s[-1]
-        wanted = (w != 0) | (
-            near
-            & _strongest(pulls, used + _room(used, n) * (2 if 1 < longest < LONGEST_BATCH else 1))
-        )
-        # The shortlist is no longer short or, on tall data, will not stay so.
+        room = _room(used, n) * (2 if 1 < longest < LONGEST_BATCH else 1)  # if a batch ran out
+        wanted = (w != 0) | (near & _strongest(pulls, used + room))
+        # Take all the columns if the list is no longer short or, on tall data, will not stay so.
         if np.count_nonzero(near if n > p and used else wanted) > p / 2:
             break
         problem = shortlist.renew(wanted, by_rows=used > n and bool(lam2s.all()))
@@ -51,6 +49,7 @@ def screen(columns: Columns, lam1s: Array, lam2s: Array) -> Iterator[Array]:
         right = int(missing.argmax()) if missing.any() else count
         yield from weights[:right]
         lam1s, lam2s = lam1s[right:], lam2s[right:]
+        # Go on from the first answer that missed a column, and with a shorter batch if one did.
         longest, setbacks = min(2 * right + 1, LONGEST_BATCH), 0 if right else setbacks + 1
         w, pulls = weights[min(right, count - 1)], all_pulls[min(right, count - 1)]
     if len(lam1s):
@@ -81,7 +80,10 @@ class _Shortlist:
         self.matrix: Array | None = None
 
     def renew(self, wanted: Mask, by_rows: bool) -> Squares:
-        """The problem on the wanted columns, in the order of ``listed``."""
+        """The problem on the wanted columns, in the order of ``listed``.
+
+        ``by_rows`` asks for the form that has an equation for each row, and needs no Gram matrix.
+        """
         kept, is_new = wanted[self.listed].nonzero()[0], wanted.copy()
         is_new[self.listed] = False
         added, k = is_new.nonzero()[0], len(kept)

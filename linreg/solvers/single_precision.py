@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from linreg.inputs import Array
-from linreg.solvers.gram import Columns, Gram, cholesky, substitute
+from linreg.solvers.gram import Columns, Gram, shifted_cholesky, substitute
 from linreg.solvers.ridge import is_well_conditioned
 
 MOST_CONDITION = 1e5  # up to here, each step gains two digits at the least
@@ -38,7 +38,7 @@ def refined_ridge(columns: Columns, lam: float) -> Array | None:
     if not np.isfinite(rough.norms).all() or not is_well_conditioned(rough, lam, MOST_CONDITION):
         return None
     units = np.sqrt(rough.norms**2 + lam)
-    factor = cholesky(rough.matrix, lam)
+    factor = shifted_cholesky(rough.matrix, lam)
     if factor is None:
         return None
     answer = substitute(factor, side)

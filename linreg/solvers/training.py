@@ -67,7 +67,10 @@ class Training:
         return self.problem.in_data_units(weights)
 
     def fit_once(self, lam1: float, lam2: float) -> tuple[Array, Array]:
-        """As :meth:`fit` with L = 1, when no other fit will share the cost of a Gram matrix."""
+        """As :meth:`fit` with L = 1, when no other fit will share the cost of a Gram matrix.
+
+        With many columns it is quicker to form only a part of that matrix, or a rough one.
+        """
         lam1s, lam2s = np.array([lam1]), np.array([lam2])
         n, p = self.X.shape
         if (p if lam1 else min(n, p)) >= MANY_COLUMNS and n * p <= MOST_STORED_VALUES:

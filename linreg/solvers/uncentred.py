@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from linreg.inputs import Array
-from linreg.linalg.design import row_norms
+from linreg.linalg.blocks import column_sums, row_norms, row_squares
 from linreg.solvers.gram import Columns, Indices
 
 FEWEST_VALUES = 50_000  # a smaller table is centred sooner than it is examined
@@ -32,7 +32,7 @@ def is_near_zero(X: Array) -> bool:
         return False
     sample = X[:: min(len(X) // 16 + 1, LONGEST_STRIDE)]
     # mean² ≤ 4·variance is the same as mean² ≤ 0.8·(mean square), in which nothing cancels.
-    return bool((sample.sum(axis=0) ** 2 <= 0.8 * len(sample) * row_norms(sample.T) ** 2).all())
+    return bool((column_sums(sample) ** 2 <= 0.8 * len(sample) * row_squares(sample.T)).all())
 
 
 class Uncentred(Columns):
@@ -48,7 +48,7 @@ class Uncentred(Columns):
 
     def __init__(self, table: Array, y: Array) -> None:
         self.table, self.y, self.shape, self.total = table, y, table.shape, float(y @ y)
-        self.means = np.ones(len(y)) @ table / len(y)
+        self.means = column_sums(table) / len(y)
 
     @cached_property
     def X(self) -> Array:  # type: ignore[override]

@@ -147,7 +147,7 @@ def test_a_sparse_fit_never_forms_the_whole_gram_matrix(monkeypatch):
 @pytest.mark.parametrize(("shape", "mix"), [((200, 60), 1), ((200, 60), 0.5), (WIDE, 0.5)])
 def test_guesses_seldom_need_the_active_set_method(monkeypatch, shape, mix, kind):
     careful = count_calls(monkeypatch, following, "minimise")
-    factors = count_calls(monkeypatch, equations, "cholesky")
+    factors = count_calls(monkeypatch, equations, "shifted_cholesky")
     elastic_net_path(*sample(shape, kind), mix=mix)
     assert len(careful) <= 10
     assert len(factors) <= 250
@@ -155,6 +155,9 @@ def test_guesses_seldom_need_the_active_set_method(monkeypatch, shape, mix, kind
 
 def test_one_factor_serves_a_straight_stretch_of_the_path(monkeypatch):
     X, y = sample((90, 30))
-    gram, factors = Gram(X.T @ X, y @ X, y @ y), count_calls(monkeypatch, equations, "cholesky")
+    gram, factors = (
+        Gram(X.T @ X, y @ X, y @ y),
+        count_calls(monkeypatch, equations, "shifted_cholesky"),
+    )
     solve_path(gram, default_lams(gram, 1, count=1000), np.zeros(1000))
     assert len(factors) < 100
