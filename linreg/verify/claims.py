@@ -55,7 +55,7 @@ class Claim:
         """
         return tuple(
             part
-            for part in walk(self.statement, *self.borrowed)
+            for part in walk(self.statement, *self.hypotheses, *self.borrowed)
             if part.has("random") or (part.has("orthonormal") and part.rows != part.cols)
         )
 
@@ -159,7 +159,7 @@ def _is_arithmetic(claim: Claim) -> bool:
 
 def _conditioning(claim: Claim) -> str | None:
     """Why a hypothesis cannot be used, if it is about a symbol that is averaged over."""
-    parts = walk(claim.statement, *claim.hypotheses)
+    parts = walk(claim.statement, *claim.hypotheses, *claim.lemmas)
     averaged = {part.args[1] for part in parts if part.op == "expect"}
     for hypothesis in claim.hypotheses:
         if hypothesis.free & averaged:

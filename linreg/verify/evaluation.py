@@ -1,15 +1,14 @@
 """The second opinion: a formula's value on an instance, straight from the definitions.
 
-Nothing here is shared with the prover. Sums are added up, expectations are taken over a finite
-distribution and derivatives come from dual numbers, all in fractions. Only an irrational root,
-logarithm or exponential is rounded, to 80 digits, and the evaluation then records that it was.
+It shares the formula with the prover, and no method. Sums are added up, expectations are taken over
+a finite distribution and derivatives come from dual numbers, all in fractions. Only an irrational
+root, logarithm or exponential is rounded, to 80 digits, and the evaluation records that it was.
 """
 
 from __future__ import annotations
 
 import decimal
 import math
-import operator
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
@@ -20,16 +19,8 @@ import numpy as np
 
 from . import arithmetic
 from .arithmetic import Dual, Undefined, array, plain, reciprocal, split
-from .expression import LARGEST, Expr
+from .expression import COMPARISONS, LARGEST, Expr
 
-COMPARISONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _DIGITS = decimal.Context(prec=80)
 _ROUNDING = Fraction(1, 10**40)
 
@@ -47,12 +38,15 @@ class Instance:
         self._depth: int = outer._depth + 1 if outer else 0
         self._root: Instance = outer._root if outer else self
         self.rounded = False
+        self._largest = 1  # of the values met since the first rounding
 
     def value(self, expr: Expr) -> np.ndarray:
         if self._outer and expr.free.isdisjoint(self.values):
             return self._outer.value(expr)
         if expr not in self._known:
-            self._known[expr] = self._compute(expr)
+            self._known[expr] = value = self._compute(expr)
+            if self._root.rounded:
+                self._root._largest = max(self._root._largest, *(abs(plain(x)) for x in value.flat))
         return self._known[expr]
 
     def count(self, size: Expr) -> int:
@@ -70,8 +64,7 @@ class Instance:
             case "for_all":
                 return all(case.holds(args[0]) for case in self.cases(args[1]))
             case "invertible":
-                square = self.value(args[0])
-                return len(arithmetic.row_reduce(square)[1]) == len(square)
+                return self._is_invertible(self.value(args[0]))
             case "semidefinite":
                 square = self.value(args[0])
                 return bool(arithmetic.distribution(square[:, :1], square))
@@ -85,12 +78,21 @@ class Instance:
         for position in range(self.count(index.args[0])):
             yield Instance({index: array([[position + 1]])}, self)
 
+    def _is_invertible(self, square: np.ndarray) -> bool:
+        if len(arithmetic.row_reduce(square)[1]) < len(square):
+            return False
+        if self._root.rounded and abs(arithmetic.inverse(square)).max() * _ROUNDING > 1:
+            raise Inconclusive
+        return True
+
     def _compare(self, sign: str, left: np.ndarray, right: np.ndarray) -> bool:
         gaps = left - right
-        if self._root.rounded and gaps.any() and (abs(gaps) <= _ROUNDING * (1 + abs(left))).all():
-            if sign in ("!=", "<", ">"):
+        if self._root.rounded:
+            if sign in ("=", "<=", ">=") and (abs(gaps) <= _ROUNDING * (1 + abs(left))).all():
+                return True
+            # Large terms that cancel leave their rounding errors behind.
+            if (abs(gaps) <= _ROUNDING * self._root._largest).all():
                 raise Inconclusive
-            return True
         return all(COMPARISONS[sign](gap, 0) for gap in gaps.flat)
 
     def _compute(self, expr: Expr) -> np.ndarray:
@@ -98,6 +100,8 @@ class Instance:
         match expr.op:
             case "number":
                 return array([[int(expr.data) if expr.data.denominator == 1 else expr.data]])
+            case "symbol":
+                raise Undefined(f"it varies the moments of ${expr}$ outside an expectation")
             case "named" | "group":
                 return self.value(args[0])
             case "eye":
@@ -106,9 +110,8 @@ class Instance:
                 shape = self.count(expr.rows), self.count(expr.cols)
                 return np.full(shape, int(expr.op == "ones"), dtype=object)
             case "unit":
-                return arithmetic.identity_matrix(self.count(expr.rows))[
-                    :, [self.count(args[0]) - 1]
-                ]
+                columns = arithmetic.identity_matrix(self.count(expr.rows))
+                return columns[:, [self.count(args[0]) - 1]]
             case "sum":
                 return reduce(np.add, (case.value(args[0]) for case in self.cases(args[1])))
             case "expect":
@@ -173,11 +176,12 @@ class Instance:
         if function in ("max", "min"):
             gap = self._call("abs", x + -other)
             return (x + other + (gap if function == "max" else -gap)) * Fraction(1, 2)
+        maybe_zero = self._root.rounded and 0 < abs(plain(x)) < _ROUNDING
+        if maybe_zero and function in ("sign", "sqrt", "log"):
+            raise Inconclusive
         if function in ("abs", "sign"):
             if isinstance(x, Dual) and plain(x) == 0:
                 raise Undefined("it differentiates at a corner")
-            if function == "sign" and self._root.rounded and 0 < abs(plain(x)) < _ROUNDING:
-                raise Inconclusive
             direction = (plain(x) > 0) - (plain(x) < 0)
             return direction * x if function == "abs" else direction
         if isinstance(x, Dual):

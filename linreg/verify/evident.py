@@ -1,7 +1,6 @@
 """What can be read off a formula's shape: where it is defined, and whether it is a square."""
 
-from .expression import Expr, relation
-from .normal_form import whole_exponent
+from .expression import LARGEST, Expr, relation
 from .operators import invertible
 
 
@@ -17,6 +16,24 @@ def requirements(expr: Expr) -> list[Expr]:
             return [] if base.shape else [base > 0]
         return [invertible(base)] if parts[1] < 0 else []
     return []
+
+
+def whole_exponent(exponent: Expr) -> tuple[list[Expr], int] | None:
+    """An exponent such as 2t + 1 as ([t, t], 1), or None if it is not of that form."""
+    args = exponent.args
+    if exponent.op == "number" and exponent.data.denominator == 1:
+        return [], int(exponent.data)
+    if exponent.has("integer") or exponent.has("size"):
+        return [exponent], 0
+    if exponent.op in ("add", "product", "negative"):
+        left, right = whole_exponent(args[0]), whole_exponent(args[-1])
+        if left and right and exponent.op == "add":
+            return left[0] + right[0], left[1] + right[1]
+        if left and right and exponent.op == "product" and not left[0] and 0 <= left[1] <= LARGEST:
+            return right[0] * left[1], right[1] * left[1]
+        if left and exponent.op == "negative" and not left[0]:
+            return [], -left[1]
+    return None
 
 
 def is_nonnegative(expr: Expr) -> bool:

@@ -7,6 +7,7 @@ prover and the exact evaluation all see the same untouched formula.
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,14 @@ from typing import Any, NamedTuple
 LARGEST = 100  # of a fixed size or a power: exact arithmetic beyond it takes too long
 BINDERS = ("sum", "expect", "for_all")
 STATEMENTS = ("relation", "and", "or", "for_all", "invertible", "moments", "semidefinite")
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 class Binding(IntEnum):
@@ -165,7 +174,7 @@ class Expr:
         return self._part(require_scalar(unit(where).T @ self), (where,), bold=False)
 
     def row(self, i: Expr) -> Expr:
-        """Row ``i``, stood up as the column vector that the book calls x_i."""
+        """Row ``i``, stood up as a column vector, as the book writes it."""
         return self._part(self.T @ unit(i), (i,), bold=True)
 
     def col(self, j: Expr) -> Expr:
@@ -303,7 +312,7 @@ def relation(*chain: Any) -> Expr:
     """
     like = next((side for side in chain[::2] if isinstance(side, Expr)), None)
     sides, signs = tuple(wrap(side, like) for side in chain[::2]), chain[1::2]
-    if len(sides) != len(signs) + 1 or not {*signs} <= {"=", "!=", "<", "<=", ">", ">="}:
+    if len(sides) != len(signs) + 1 or not {*signs} <= COMPARISONS.keys():
         raise ValueError('a relation alternates values with "=", "!=", "<", "<=", ">" or ">="')
     for side in sides:
         require_same_shape(sides[0], side if {*signs} == {"="} else require_scalar(side))

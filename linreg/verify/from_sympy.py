@@ -1,7 +1,7 @@
 """Reading SymPy's expressions into ours, so that :func:`identity` accepts either."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
@@ -9,14 +9,7 @@ import sympy
 from . import operators, symbols
 from .expression import Expr, call, wrap
 
-_FUNCTIONS = {
-    sympy.Abs: "abs",
-    sympy.sign: "sign",
-    sympy.log: "log",
-    sympy.exp: "exp",
-    sympy.Max: "max",
-    sympy.Min: "min",
-}
+_FUNCTIONS = {sympy.Abs: "abs", sympy.sign: "sign", sympy.log: "log", sympy.exp: "exp"}
 
 
 class Importer:
@@ -31,15 +24,8 @@ class Importer:
                 if isinstance(part, sympy.MatrixExpr):
                     self._sizes |= sympy.Tuple(*part.shape).free_symbols
                 if isinstance(part, sympy.Sum):
-                    for i, first, last in part.limits:
-                        self._sizes |= last.free_symbols
-                        if first not in (0, 1) or self._ranges.setdefault(i, (first, last)) != (
-                            first,
-                            last,
-                        ):
-                            raise ValueError(
-                                f"every sum over {i} must cover one range, from 0 or 1"
-                            )
+                    for limit in part.limits:
+                        self._claim_range(*limit)
 
     def invertible(self, value: Any) -> list[Expr]:
         """What is declared invertible along with a value: for a written matrix, its determinant."""
@@ -56,16 +42,14 @@ class Importer:
         if isinstance(value, sympy.Symbol | sympy.MatrixSymbol | sympy.Indexed):
             return self._symbol(value)
         if isinstance(value, sympy.Sum):
-            indexes = [self._symbol(limit[0]) for limit in value.limits]
-            body = self._value(value.function)
-            return reduce(
-                lambda term, i: operators.total(i.args[0] if i.op == "add" else i, term),
-                indexes,
-                body,
-            )
+            term = self._value(value.function)
+            for i, _, _ in value.limits:
+                self._claim_name(sympy.latex(i), i)
+                term = operators.total(self._index(i), term)
+            return term
         if isinstance(value, sympy.Derivative):
             variables = map(self._symbol, value.variables)
-            return reduce(operators.derivative, variables, self._value(value.expr))
+            return reduce(_derivative, variables, self._value(value.expr))
         if isinstance(value, sympy.BlockMatrix):
             return symbols.block([[self._value(x) for x in row] for row in value.blocks.tolist()])
         return self._operation(value, [self._value(arg) for arg in value.args])
@@ -98,10 +82,12 @@ class Importer:
                 return symbols.ones(args[0]) @ symbols.ones(args[1]).T
             case sympy.matrices.expressions.matexpr.MatrixElement() if not args[0].shape:
                 return args[0]
-        if type(value) not in _FUNCTIONS:
+            case sympy.Max() | sympy.Min():
+                return reduce(partial(call, type(value).__name__.lower()), args)
+        # An unevaluated log(x, 2) has its base as a second argument.
+        if type(value) not in _FUNCTIONS or len(args) > 1:
             raise ValueError(f"there is no rule for {type(value).__name__}, in {value}")
-        name = _FUNCTIONS[type(value)]
-        return reduce(lambda a, b: call(name, a, b), args) if args[1:] else call(name, *args)
+        return call(_FUNCTIONS[type(value)], *args)
 
     def _symbol(self, value: Any) -> Expr:
         if isinstance(value, sympy.Indexed):
@@ -116,7 +102,7 @@ class Importer:
         if isinstance(value, sympy.MatrixSymbol):
             return symbols.matrix(name, *map(self._value, value.shape))
         if value in self._ranges:
-            return self._index(value) + -1 if self._ranges[value][0] == 0 else self._index(value)
+            return self._index(value) - 1 if self._ranges[value][0] == 0 else self._index(value)
         if value in self._sizes:
             return symbols.size(name)
         if value.is_real is False:
@@ -130,6 +116,11 @@ class Importer:
         first, last = self._ranges[i]
         return symbols.index(sympy.latex(i), self._value(last - first + 1))
 
+    def _claim_range(self, i: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> None:
+        self._sizes |= last.free_symbols
+        if first not in (0, 1) or self._ranges.setdefault(i, (first, last)) != (first, last):
+            raise ValueError(f"every sum over {i} must cover one range, from 0 or 1")
+
     def _claim_name(self, name: str, value: sympy.Basic) -> None:
         if self._originals.setdefault(name, value) != value:
             raise ValueError(f"two different symbols are both called {name}")
@@ -137,6 +128,12 @@ class Importer:
 
 def _is_sympy(value: Any) -> bool:
     return isinstance(value, sympy.Basic | sympy.MatrixBase)
+
+
+def _derivative(value: Expr, variable: Expr) -> Expr:
+    """SymPy's derivative of a vector in a vector is the transpose of the Jacobian."""
+    slopes = operators.derivative(value, variable)
+    return slopes.T if value.shape and variable.shape else slopes
 
 
 def _add(left: Expr, right: Expr) -> Expr:

@@ -97,6 +97,10 @@ class _Draw:
     def _matrix(self, symbol: Expr, rows: int, cols: int) -> np.ndarray:
         entries = array([self.rng.choices(_ENTRIES, k=cols) for _ in range(rows)])
         on_diagonal = entries * np.eye(rows, cols, dtype=object)
+        if symbol.has("orthonormal") and symbol.has("symmetric"):
+            signs = np.diag([1 if symbol.has("semidefinite") or x > 0 else -1 for x in entries[0]])
+            basis = identity_matrix(rows) if symbol.has("diagonal") else self._orthogonal(rows)
+            return basis @ signs.astype(object) @ basis.T
         if symbol.has("orthonormal"):
             return self._orthogonal(max(rows, cols))[:rows, :cols]
         if symbol.has("diagonal"):
@@ -169,7 +173,7 @@ def _redraws(draw: _Draw, movable: list[Expr]) -> Iterator[Values]:
 
 
 def _is_equation(statement: Expr) -> bool:
-    if statement.op in ("for_all", "named"):
+    if statement.op == "for_all":
         return _is_equation(statement.args[0])
     return statement.op == "relation" and set(statement.data) == {"="}
 
@@ -178,8 +182,8 @@ def _gaps(instance: Instance, equation: Expr) -> list[Fraction]:
     if equation.op == "relation":
         sides = pairwise(map(instance.value, equation.args))
         return [gap for left, right in sides for gap in (left - right).flat]
-    cases = instance.cases(equation.args[1]) if equation.op == "for_all" else [instance]
-    return [gap for case in cases for gap in _gaps(case, equation.args[0])]
+    body, index = equation.args  # of "for every index"
+    return [gap for case in instance.cases(index) for gap in _gaps(case, body)]
 
 
 def _solutions(draw: _Draw, equations: list[Expr], movable: list[Expr]) -> Iterator[Values]:

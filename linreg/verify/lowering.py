@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .expression import ZERO, Expr, call, replace, symbol, unit, walk
-from .operators import total
+from .operators import total, trace
 
 
 class Unsupported(Exception):
@@ -26,6 +26,14 @@ def lower(expr: Expr) -> Expr:
     return Expr(expr.op, args, expr.data, expr.shape)
 
 
+def means_the_same(one: Expr, other: Expr) -> bool:
+    """Whether two formulas differ only in their notation."""
+    try:
+        return one == other or lower(one) == lower(other)
+    except Unsupported:
+        return False
+
+
 def private_index(name: str, length: Expr) -> Expr:
     return symbol(name, None, "index", "private", args=(length,))
 
@@ -44,6 +52,8 @@ def _substitute(body: Expr, variable: Expr, value: Expr) -> Expr:
             raise Unsupported(f"${value}$ is random, and is substituted inside an expectation")
         if part.has("random") and part in body.free and variable in part.free:
             raise Unsupported(f"the moments of ${part}$ depend on a function's parameter")
+    if variable not in body.free and value.op not in ("symbol", "number"):
+        return (ZERO * trace(value.T @ value) + 1) * body  # the argument must still be defined
     return replace(body, variable, value)
 
 
@@ -91,5 +101,7 @@ def _differential(expr: Expr, variable: Expr, direction: Expr) -> Expr:
         case "call":
             # Dividing by the argument makes the prover show that it is away from the corner.
             rates = {"abs": expr / first, "sign": 0 / first, "sqrt": 1 / (2 * expr)}
-            return (rates | {"log": 1 / first, "exp": expr})[expr.data] * d(first)
+            # The logarithm stays in view, since its slope exists only where it does.
+            rates |= {"log": 1 / first + ZERO * expr, "exp": expr}
+            return rates[expr.data] * d(first)
     raise Unsupported(f"there is no rule for the derivative of {expr}")

@@ -3,7 +3,7 @@
 import re
 
 from .expression import Expr, walk
-from .lowering import Unsupported, lower
+from .lowering import means_the_same
 
 _NAMED = ("symbol", "named", "unit", "eye", "ones", "trace")
 
@@ -22,9 +22,4 @@ def ambiguity(*formulas: Expr) -> str | None:
 
 def _agree(one: Expr, other: Expr) -> bool:
     # The size of an identity or a column of ones is read from its neighbours.
-    if one == other or (one.op == other.op and one.op in ("eye", "ones")):
-        return True
-    try:
-        return lower(one) == lower(other)
-    except Unsupported:
-        return False
+    return (one.op == other.op and one.op in ("eye", "ones")) or means_the_same(one, other)

@@ -6,6 +6,7 @@ from itertools import product
 import sympy
 
 from .averaging import Moments, average
+from .evident import whole_exponent
 from .expression import LARGEST, Expr, extent, shape_of, unit
 from .lowering import Unsupported
 from .scalars import Condition, apply
@@ -190,21 +191,3 @@ class NormalForm:
             weight, second = sympy.S.One, spread + first @ first.T
         z = self._letter(varying) if varying.shape else self._scalar_symbol(variable)
         return Moments(variable, z, weight, self(first), self(second))
-
-
-def whole_exponent(exponent: Expr) -> tuple[list[Expr], int] | None:
-    """An exponent such as 2t + 1 as ([t, t], 1), or None if it is not of that form."""
-    args = exponent.args
-    if exponent.op == "number" and exponent.data.denominator == 1:
-        return [], int(exponent.data)
-    if exponent.has("integer") or exponent.has("size"):
-        return [exponent], 0
-    if exponent.op in ("add", "product", "negative"):
-        left, right = whole_exponent(args[0]), whole_exponent(args[-1])
-        if left and right and exponent.op == "add":
-            return left[0] + right[0], left[1] + right[1]
-        if left and right and exponent.op == "product" and not left[0] and left[1] >= 0:
-            return right[0] * left[1], right[1] * left[1]
-        if left and exponent.op == "negative" and not left[0]:
-            return [], -left[1]
-    return None

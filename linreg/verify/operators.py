@@ -298,7 +298,7 @@ def all_of(*statements: Expr) -> Expr:
     >>> all_of(n > 1, d > 1)
     n > 1 \quad\text{and}\quad d > 1
     """
-    return Expr("and", tuple(map(require_statement, statements)))
+    return _joined("and", statements)
 
 
 def any_of(*statements: Expr) -> Expr:
@@ -309,7 +309,7 @@ def any_of(*statements: Expr) -> Expr:
     >>> any_of(n > d, n <= d)
     n > d \quad\text{or}\quad n \le d
     """
-    return Expr("or", tuple(map(require_statement, statements)))
+    return _joined("or", statements)
 
 
 def for_all(i: Expr, statement: Expr) -> Expr:
@@ -328,6 +328,12 @@ def require_statement(statement: Any) -> Expr:
     if not (isinstance(statement, Expr) and statement.is_statement):
         raise ValueError(f"{statement!r} is not a statement; write an equation as eq(a, b)")
     return statement
+
+
+def _joined(connective: str, statements: tuple[Expr, ...]) -> Expr:
+    if not statements:
+        raise ValueError(f'there are no statements to join with "{connective}"')
+    return Expr(connective, tuple(map(require_statement, statements)))
 
 
 def _subscript(over: Expr | None) -> str:

@@ -11,7 +11,7 @@ from .claims import Claim, Verdict
 from .expression import Expr, relation, wrap
 from .latex import SIGNS
 from .layout import Block, Line, Page, Paragraph
-from .lowering import lower
+from .lowering import means_the_same
 from .names import ambiguity
 from .operators import require_statement
 from .results import NotProved, Result, decide, gather, listed
@@ -39,12 +39,12 @@ def step(*parts: Any, **options: Any) -> Step:
     >>> from linreg.verify import size, vector
     >>> n, d = size("n"), size("d")
     >>> y, w = vector("y", n), vector("w", d)
-    >>> step("<=", y.T @ y, "by assumption", given=[w.T @ w <= y.T @ y]).sign
+    >>> step("<=", y.T @ y, "assumed", given=[w.T @ w <= y.T @ y]).sign
     '<='
     """
     if len(parts) not in (2, 3) or not isinstance(parts[-1], str):
         raise ValueError(f"a step is (value, reason) or (sign, value, reason), not {parts!r}")
-    return Step(parts[0] if len(parts) == 3 else None, parts[-2], parts[-1], options)
+    return Step(parts[0] if len(parts) == 3 else None, parts[-2], parts[-1], _lists(options))
 
 
 class Derivation(Display):
@@ -55,7 +55,11 @@ class Derivation(Display):
     >>> from linreg.verify import size, squared_norm, vector
     >>> y = vector("y", size("n"))
     >>> derivation = Derivation()
-    >>> _ = derivation.chain(squared_norm(2 * y), (4 * y.T @ y, "expand"), (">=", 0, "a square"))
+    >>> _ = derivation.chain(
+    ...     squared_norm(2 * y),
+    ...     (4 * y.T @ y, "expand"),
+    ...     (">=", 0, "a sum of squares"),
+    ... )
     >>> derivation.counts
     {'proved': 2, 'checked': 0, 'argued': 0}
     """
@@ -85,7 +89,7 @@ class Derivation(Display):
 
     def claim(self, statement: Expr, reason: str, **options: Any) -> Result:
         """Add one statement on a line of its own. Options are as in :func:`decide`."""
-        lone = Step(None, statement, reason, options)
+        lone = step(statement, reason, **options)
         result = self._check(statement, lone, {})
         self._add_lines([_line(repr(statement), lone, [result])], {})
         return result
@@ -95,15 +99,12 @@ class Derivation(Display):
 
         Returns what the chain shows from end to end, for a later step's ``by``.
         """
-        parsed = _parse(steps)
-        previous = first = wrap(
-            start, next((s.value for s in parsed if isinstance(s.value, Expr)), None)
-        )
+        parsed, options = _parse(steps), _lists(options)
+        like = next((item.value for item in parsed if isinstance(item.value, Expr)), None)
+        previous = first = wrap(start, like)
         signs = [item.sign or "=" for item in parsed]
         overall = _overall(signs)
-        hangs = (
-            len(re.sub(r"\\math\w+|\\(\w)\w*|[{}_^ ]", r"\1", repr(first))) <= _WIDEST_HANGING_SIDE
-        )
+        hangs = _width(first) <= _WIDEST_HANGING_SIDE
         lines, results = [] if hangs else [Line(repr(first))], list[Result]()
         for sign, item in zip(signs, parsed, strict=True):
             statement = relation(previous, sign, item.value)
@@ -120,8 +121,9 @@ class Derivation(Display):
         ``start`` is supposed, not checked. Returns the last statement, with ``start`` among its
         hypotheses.
         """
+        parsed, options = _parse(steps), _lists(options)
         previous, lines, forwards = require_statement(start), [Line(repr(start))], []
-        for item in _parse(steps):
+        for item in parsed:
             if (item.sign or "=>") not in _ARROWS:
                 raise ValueError(f'statements are joined by "=>" or "<=>", not {item.sign!r}')
             both = [self._check(item.value, item, options, previous)]
@@ -134,7 +136,7 @@ class Derivation(Display):
         self._add_lines(lines, options)
         derived = gather([result.statement for result in forwards[:-1]], ())
         stated = [h for r in forwards for h in r.verdict.claim.hypotheses if h not in derived]
-        local = [h for item in _parse(steps) for h in _local(item.options)]
+        local = [h for item in parsed for h in _local(item.options)]
         hypotheses = gather([*self.hypotheses, *_local(options), *local, start, *stated], ())
         verdict = _conclusion(previous, forwards).verdict
         return Result(replace(verdict, claim=replace(verdict.claim, hypotheses=hypotheses)))
@@ -142,22 +144,22 @@ class Derivation(Display):
     def _check(self, statement: Expr, item: Step, shared: dict[str, Any], *premise: Expr) -> Result:
         options: dict[str, list[Any]] = {"given": [*self.hypotheses, *premise]}
         for name, values in [("examples", self._examples), *shared.items(), *item.options.items()]:
-            options.setdefault(name, []).extend(listed(values))
+            options.setdefault(name, []).extend(values)
         result = decide(statement, **options)
         if not result.verdict.holds:
             raise NotProved(f'the step "{item.reason}" fails: {result!r}', result)
         if problem := ambiguity(*_formulas([*self.results, result])):
             raise NotProved(f'the step "{item.reason}" is unclear: {problem}')
         self.results.append(result)
-        if lower(statement) in map(lower, set(result.verdict.claim.hypotheses) - set(premise)):
+        stated = set(result.verdict.claim.hypotheses) - set(premise)
+        if any(means_the_same(statement, hypothesis) for hypothesis in stated):
             return Result(replace(result.verdict, label=_ASSUMED))
         return result
 
     def _add_lines(self, lines: list[Line], options: dict[str, Any]) -> None:
         if provided := _provided(options):
-            lines[0] = lines[0]._replace(
-                reason="; ".join(filter(None, [lines[0].reason, f"throughout, {provided}"]))
-            )
+            reason = "; ".join(filter(None, [lines[0].reason, f"throughout, {provided}"]))
+            lines[0] = lines[0]._replace(reason=reason)
         self._blocks.append(lines)
         self._tally.update(line.outcome for line in lines)
 
@@ -210,7 +212,7 @@ def _line(latex: str, item: Step, results: list[Result]) -> Line:
 
 def _weakest(results: list[Result]) -> Result:
     """A result that is only checked, if there is one; otherwise the one that names most sizes."""
-    return min(results, key=lambda result: (result.outcome == "proved", -len(result.label)))
+    return max(results, key=lambda r: (r.outcome != "proved", r.label.count("$"), len(r.label)))
 
 
 def _parse(steps: Iterable[Step | tuple[Any, ...]]) -> list[Step]:
@@ -218,6 +220,16 @@ def _parse(steps: Iterable[Step | tuple[Any, ...]]) -> list[Step]:
     if not parsed:
         raise ValueError("a chain needs at least one step")
     return parsed
+
+
+def _lists(options: dict[str, Any]) -> dict[str, list[Any]]:
+    """Options that can be read twice: a hypothesis is first used, and then printed."""
+    return {name: listed(values) for name, values in options.items()}
+
+
+def _width(expr: Expr) -> int:
+    """Roughly how many characters a formula takes on the page."""
+    return len(re.sub(r"\\math\w+|\\(\w)\w*|[{}_^ ]", r"\1", repr(expr)))
 
 
 def _local(options: dict[str, Any]) -> tuple[Expr, ...]:

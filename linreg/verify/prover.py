@@ -3,12 +3,12 @@
 The prover is sound and incomplete. When it fails, the statement may still be true.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from .evident import is_nonnegative, requirements
+from .evident import is_nonnegative, requirements, whole_exponent
 from .expression import Expr, relation, replace, walk
 from .lowering import Unsupported, lower, private_index
 from .normal_form import NormalForm
@@ -24,11 +24,11 @@ class Prover:
     """One attempt to prove a goal from some hypotheses."""
 
     def __init__(self, goal: Expr, hypotheses: Sequence[Expr]) -> None:
-        self._goal, self._hypotheses = _eliminate(lower(goal), _split(map(lower, hypotheses)))
+        self._goal, self._hypotheses = goal, list(hypotheses)
+        self._assumed: list[Expr] = []
         self._facts = Facts()
         self._algebra = Algebra(self._facts)
         self._form = NormalForm(self._algebra)
-        self._assumed = _instantiate(self._hypotheses, self._goal)
 
     def obstacle(self, *, by_terms: bool = True) -> str | None:
         """Why the goal could not be proved, or None if it was."""
@@ -36,6 +36,8 @@ class Prover:
             return self._attempt(by_terms)
         except Unsupported as reason:
             return str(reason)
+        except ZeroDivisionError:
+            return "it divides by something that the hypotheses make zero"
 
     def witness(self) -> dict[Expr, Fraction]:
         """Values of the scalars that may meet the hypotheses, after an attempt."""
@@ -50,6 +52,9 @@ class Prover:
         return {symbols[s]: values[s] for s in real if s in values}
 
     def _attempt(self, by_terms: bool) -> str | None:
+        lowered = _split(map(lower, self._hypotheses))
+        self._goal, self._hypotheses = _eliminate(lower(self._goal), lowered)
+        self._assumed = _instantiate(self._hypotheses, self._goal)
         for part in walk(*self._assumed, self._goal):
             for needed in requirements(part):
                 if needed.op == "invertible" and not self._is_invertible(needed.args[0]):
@@ -88,7 +93,9 @@ class Prover:
             elif statement.op == "relation" and statement.args[0].shape:
                 zeros += self._gaps(statement)
             elif (condition := self._condition(statement)) is not None:
-                self._facts.add([condition, *self._evident(statement)])
+                # That √a √a ≥ 0 says that a ≥ 0, which an alternative does not presuppose.
+                evident = self._evident(statement) if statement.op != "or" else []
+                self._facts.add([condition, *evident])
         return zeros
 
     def _gaps(self, statement: Expr) -> list[Polynomial]:
@@ -165,12 +172,14 @@ class Prover:
                 left, right = hypothesis.args
                 if right.op == "eye" and left.op == "product" and square in left.args:
                     return True  # a square matrix with an inverse on one side has it on both
+        if square.op == "power" and whole_exponent(square.args[1]) is None:
+            return False
         closed = ("product", "quotient", "transpose", "inverse", "negative", "power")
         factors = square.args if square.op == "product" else square.args[:1]
         return square.op in closed and all(map(self._is_invertible, factors))
 
 
-def _split(statements: Iterator[Expr] | Sequence[Expr]) -> list[Expr]:
+def _split(statements: Iterable[Expr]) -> list[Expr]:
     """Statements with each "and", and each chain such as a < b < c, taken apart."""
     parts = []
     for statement in statements:

@@ -83,8 +83,10 @@ def decide(
     ----------
     statement
         An equation from :func:`eq`, an inequality, or a combination of them.
-    given, invertible
-        The hypotheses: statements, and matrices or scalars that have an inverse.
+    given
+        Statements that are assumed.
+    invertible
+        Matrices that are assumed to have an inverse, and scalars assumed not to be zero.
     by
         Lemmas for the prover: earlier results, or statements, which are proved first.
     examples
@@ -144,7 +146,8 @@ def refute(statement: Expr, *, examples: Examples = (), **options: Any) -> Resul
 
     >>> from linreg.verify import eq, size, vector
     >>> y = vector("y", size("n"))
-    >>> refute(eq(y.T @ y, 1), examples=[{y: [1, 2]}]).counterexample[y.T @ y]
+    >>> result = refute(eq(y.T @ y, 1), examples=[{y: [1, 2]}])
+    >>> result.counterexample[y.T @ y]
     5
     """
     result = decide(statement, only_on=examples, **options)
@@ -159,7 +162,9 @@ def identity(lhs: Any, rhs: Any, *, invertible: Iterable[Any] = (), **options: A
     The sides are this module's expressions or SymPy's, with matrix symbols of any size. Every
     matrix that is inverted, and every divisor that could be zero, must be listed in
     ``invertible``. SymPy cancels ``A.I * A`` and ``x / x`` as they are typed, before they can be
-    examined; this module's own symbols cancel nothing. Other options are as in :func:`decide`.
+    examined; this module's own symbols cancel nothing. A SymPy symbol may be positive or
+    nonnegative, and then an integer too; its other assumptions are ignored. Other options are as
+    in :func:`decide`.
 
     Examples
     --------

@@ -10,7 +10,7 @@ import sympy
 import z3
 from sympy.polys.fields import FracField
 
-from .evaluation import COMPARISONS
+from .expression import COMPARISONS
 from .lowering import Unsupported
 
 # Z3's own measure of work, so that a verdict does not depend on the speed of the machine.
@@ -39,6 +39,8 @@ class Condition(NamedTuple):
 @lru_cache(maxsize=8192)
 def simplify(value: sympy.Expr) -> sympy.Expr:
     """One quotient of polynomials in lowest terms, which is 0 if the value is identically so."""
+    if value.has(sympy.zoo, sympy.nan):
+        raise ZeroDivisionError  # SymPy's 1/0 is a value, with which it would carry on
     if value.is_Atom:
         return value
     roots = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))

@@ -4,6 +4,7 @@ import pytest
 import sympy
 
 from linreg import verify
+from linreg.verify.from_sympy import Importer
 
 n, p = sympy.symbols("n p", integer=True, positive=True)
 a, b, eta = sympy.symbols("a b eta")
@@ -139,6 +140,14 @@ def test_two_symbols_cannot_share_a_name(book):
         ("a", a, "not exact"),
         (sympy.sin(a), a, "no rule for sin"),
         (sympy.I * a, a, "no rule"),
+        (sympy.log(p, 2, evaluate=False), sympy.log(p), "no rule for log"),
+        (A[0, 0], A, "no rule"),
+        (sympy.Symbol("c", imaginary=True), a, "not real"),
+        (sympy.Sum(x[i], (i, 2, n)), a, "from 0 or 1"),
+        (sympy.Sum(x[i], (i, 1, n)), sympy.Sum(x[i], (i, 1, p)), "one range"),
+        (sympy.Sum(x[i, i], (i, 1, n)), a, "one index"),
+        (x[i], a, "a sum must run over it"),
+        (sympy.Sum(x[i], (i, 1, n)), sympy.Sum(x[p], (p, 0, n - 1)), "both called"),
         (sympy.MatrixSymbol("C", 500, 500), 0, "limit"),
     ],
 )
@@ -148,3 +157,49 @@ def test_what_cannot_be_checked_is_refused_with_its_cause(lhs, rhs, cause):
 
 def test_an_enormous_power_is_refused_at_once():
     assert outcome(a ** (10**9), a ** (10**9)) == "undecided"
+
+
+def test_a_formula_is_read_as_sympy_means_it():
+    size, bold_A = sympy.Symbol("m"), r"\mathbf{A}"
+    for formula, printed in [
+        (a - 1, "-1 + a"),
+        (sympy.Add(a, -1, 0, sympy.S.Half, evaluate=False), r"a - 1 + 0 + \tfrac{1}{2}"),
+        (a - b / 2, r"a - \tfrac{1}{2} b"),
+        (a - b, "a - b"),
+        (a ** sympy.Rational(3, 2), r"(\sqrt{a})^{3}"),
+        (sympy.sqrt(a), r"\sqrt{a}"),
+        (a ** sympy.Rational(1, 3), r"a^{\frac{1}{3}}"),
+        (sympy.exp(sympy.sign(sympy.log(eta))), r"\exp(\operatorname{sign}(\log(\eta)))"),
+        (sympy.Max(a, b, eta), r"\max(\max(a, b), \eta)"),
+        (sympy.Min(a, b), r"\min(a, b)"),
+        (A**3, bold_A + "^{3}"),
+        (A.I, bold_A + "^{-1}"),
+        (sympy.OneMatrix(n, p) + X, r"\mathbf{X} + \mathbf{1} \mathbf{1}^\top"),
+        (sympy.MatrixSymbol("c", 1, 1)[0, 0], r"\mathbf{c}"),
+        (
+            sympy.BlockMatrix([[A, w]]),
+            rf"\begin{{bmatrix}} {bold_A} & \mathbf{{w}} \end{{bmatrix}}",
+        ),
+        (sympy.Sum(i * x[i], (i, 1, size)), r"\sum_{i=1}^{m} i x_{i}"),
+        (sympy.Sum(i * x[i], (i, 0, size - 1)), r"\sum_{i=1}^{m} (i - 1) x_{i}"),
+        (sympy.Sum(a, (i, 0, size)), r"\sum_{i=1}^{m + 1} a"),
+    ]:
+        assert repr(Importer(formula).convert(formula)) == printed
+
+
+def test_a_symbol_keeps_its_sign_and_gains_none():
+    for assumptions, expected in [
+        ({}, verify.scalar("k")),
+        ({"integer": True}, verify.scalar("k")),
+        ({"positive": True}, verify.scalar("k", positive=True)),
+        ({"nonnegative": True}, verify.scalar("k", nonnegative=True)),
+        ({"nonnegative": True, "integer": True}, verify.integer("k")),
+        ({"positive": True, "integer": True}, verify.size("k")),
+    ]:
+        assert Importer().convert(sympy.Symbol("k", **assumptions)) == expected
+
+
+def test_the_derivative_of_a_vector_is_laid_out_as_in_sympy():
+    assert (A * w).diff(w) == A.T
+    assert outcome(sympy.Derivative(A * w, w), A.T) == "proved"
+    assert outcome(sympy.Derivative(a * w, a), w) == "proved"
