@@ -30,6 +30,11 @@ def fold(cell: nbformat.NotebookNode) -> None:
             "code_prompt_show": f"Show {folded[0]}",
             "code_prompt_hide": f"Hide {folded[0]}",
         }
+    elif "hide-output" in tags:
+        metadata["mystnb"] = {
+            "code_prompt_show": "Show the output",
+            "code_prompt_hide": "Hide the output",
+        }
     if "solution" in tags:
         metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
         metadata["collapsed"] = True

@@ -10,6 +10,13 @@ function fitWideContent(article) {
   for (const box of article.querySelectorAll(boxes)) {
     if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
+  article.querySelectorAll("[tabindex='0']").forEach(markHiddenEnd);
+}
+
+// A phone shows no scroll bar, so a shadow says that a formula or a table goes on.
+function markHiddenEnd(box) {
+  const scrolls = /auto|scroll/.test(getComputedStyle(box).overflowX);
+  box.classList.toggle("goes-on", scrolls && box.scrollWidth - box.clientWidth - box.scrollLeft > 4);
 }
 
 addEventListener("load", async () => {
@@ -17,6 +24,7 @@ addEventListener("load", async () => {
   // The article changes size when the window does, and when a fold opens.
   for (const article of document.querySelectorAll("article.bd-article")) {
     new ResizeObserver(() => requestAnimationFrame(() => fitWideContent(article))).observe(article);
+    article.addEventListener("scroll", (event) => markHiddenEnd(event.target), { capture: true });
   }
 });
 

@@ -41,3 +41,14 @@ def test_a_solution_is_folded_until_asked_for_even_without_scripts(visit):
     expect(solution.locator("> section")).to_be_hidden()
     solution.locator("> summary").press("Enter")
     expect(solution.locator("> section")).to_be_visible()
+
+
+def test_a_wide_table_shows_that_it_goes_on_and_takes_the_keyboard(visit):
+    reader = visit("book/back/benchmarks.html")
+    reader.page.set_viewport_size(PHONE)
+    reader.settle()
+    box = reader.page.locator(".pst-scrollable-table-container").first
+    assert box.get_attribute("tabindex") == "0"
+    expect(box).not_to_have_css("box-shadow", "none")
+    box.evaluate("(box) => box.scrollTo(box.scrollWidth, 0)")
+    expect(box).to_have_css("box-shadow", "none")
