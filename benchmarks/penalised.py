@@ -6,9 +6,24 @@ conditions, as a share of ‖column‖·‖y‖. The data are centred beforehand
 functions require; ours centre them again. scikit-learn has no ridge path, so its ``Ridge`` gets a
 copy of y for each penalty, all in one call.
 
-On tall data most of our time goes into forming XᵀX, which `Ridge` and the peer's paths form too, by
-the same routine. That sets a floor under our time. Its `Lasso` and `ElasticNet` need no XᵀX, and
-stop at a looser tolerance.
+The misses have three causes.
+
+- **The Gram matrix.** ``Ridge`` and the peer's paths on tall data form it by the same routine as we
+  do, and that alone takes from about a third to three quarters of their time. With 160 or more rows
+  and columns, a single ridge fit forms it in single precision and refines the answer. At 50000×100
+  the refining passes cost more than they save.
+- **Exact zeros and a tight tolerance.** A path solves linear equations for each λ, where the peer
+  stops coordinate descent at an error near 1e-5. At 3000×250 the Gram matrix and the Cholesky
+  factors together take half of the peer's time, before any Python has run.
+- **Passes over X.** A single lasso or elastic net with many columns needs only a part of the Gram
+  matrix. But it copies X, checks it and passes over it several more times, while on tall data the
+  peer stops after some fifteen sweeps of compiled code.
+
+Columns whose means are within about two standard deviations of zero, as here, are centred without a
+copy. Other data, and ``standardize=True``, cost a tenth more at 50000×100 and up to half as much
+again at 200×5000. On tall data they also get the whole Gram matrix, in double precision, unless
+there are 400 columns or more. At 3000×250 a single fit then takes two to three times as long as in
+the table.
 """
 
 from collections.abc import Callable, Iterator

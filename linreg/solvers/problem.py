@@ -41,7 +41,7 @@ class Problem(Generic[Form]):
     @staticmethod
     def of_columns(X: Array, y: Array, *, intercept: bool, standardize: bool) -> "Problem[Columns]":
         """The problem by way of the columns of X, which are copied only if they must be."""
-        if intercept and not standardize and is_near_zero(X):
+        if intercept and not needs_copy(X, intercept=intercept, standardize=standardize):
             y, y_mean = centred(y)
             columns = Uncentred(X, y)
             return Problem(columns, 1.0, columns.means, float(y_mean))
@@ -51,13 +51,22 @@ class Problem(Generic[Form]):
         scale: Array | float = 1.0
         if standardize:
             scale = scales(row_squares(X.T) / len(y), x_mean)
-            X = X / scale
+            X = np.divide(X, scale, out=X if intercept else None)  # in the copy, if there is one
         return Problem(Columns(X, y, x_mean / scale), scale, x_mean, y_mean)
 
     def in_data_units(self, weights: Array) -> tuple[Array, Array]:
         """The intercepts (L,) and coefficients (L, p) that the solver's weights stand for."""
         coefs = weights / self.scale + 0.0  # adding 0 turns −0 into 0
         return self.y_mean - coefs @ self.x_mean, coefs
+
+
+def needs_copy(X: Array, *, intercept: bool, standardize: bool) -> bool:
+    """Whether :meth:`Problem.of_columns` must work on a copy of X.
+
+    >>> needs_copy(np.ones((3, 2)), intercept=False, standardize=False)
+    False
+    """
+    return standardize or (intercept and not is_near_zero(X))
 
 
 def centred(values: Array) -> tuple[Array, Any]:

@@ -16,7 +16,7 @@ from linreg.solvers.optimality import MARGIN
 
 LONGEST_BATCH = 10  # values of λ that share a shortlist and a pass
 LEAST_ROOM = 48  # places on the shortlist for columns that are not yet in use
-NEAR = 0.8  # a column that pulls with less than this share of λ₁/2 is not listed
+NEAR = 0.9  # a column that pulls with less than this share of λ₁/2 is not listed
 MOST_SETBACKS = 30  # passes in a row that find a column missing
 
 

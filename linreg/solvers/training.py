@@ -10,12 +10,13 @@ from linreg.inputs import Array
 from linreg.solvers.gram import Columns, Gram, Mask, Squares
 from linreg.solvers.moments import Moments
 from linreg.solvers.path import solve_path
-from linreg.solvers.problem import Problem
+from linreg.solvers.problem import Problem, needs_copy
 from linreg.solvers.ridge import is_well_conditioned
 from linreg.solvers.single_precision import refined_ridge
 
 # From here on, a few more passes over X cost less than its Gram matrix in double precision.
 MANY_COLUMNS = 160
+COLUMNS_WORTH_A_COPY = 400  # the same, if tall data must first be centred or scaled
 MOST_STORED_VALUES = 50_000_000  # in working copies that only save time; 400 MB
 
 
@@ -72,11 +73,18 @@ class Training:
         With many columns it is quicker to form only a part of that matrix, or a rough one.
         """
         lam1s, lam2s = np.array([lam1]), np.array([lam2])
-        n, p = self.X.shape
-        if (p if lam1 else min(n, p)) >= MANY_COLUMNS and n * p <= MOST_STORED_VALUES:
+        if self._gram_is_dear(sparse=lam1 > 0):
             problem = self.by_columns
             if lam1:
                 return problem.in_data_units(solve_path(problem.gram, lam1s, lam2s))
             if (w := refined_ridge(problem.gram, lam2)) is not None:
                 return problem.in_data_units(w[None])
         return self.fit(lam1s, lam2s)
+
+    def _gram_is_dear(self, sparse: bool) -> bool:
+        n, p = self.X.shape
+        if min(n, p) < MANY_COLUMNS or (n * p > MOST_STORED_VALUES and not sparse):
+            return False
+        if n > p and needs_copy(self.X, intercept=self.intercept, standardize=self.standardize):
+            return p >= COLUMNS_WORTH_A_COPY and n * p <= MOST_STORED_VALUES
+        return True

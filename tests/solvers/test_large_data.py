@@ -132,6 +132,17 @@ def test_one_column_far_from_zero_has_the_table_centred_first(column, near):
     assert ridge(X, y, 1).coef[3] == lasso(X, y, 1e-9).coef[3] == 0
 
 
+@pytest.mark.parametrize("options", [{}, {"standardize": True}, {"intercept": False}])
+def test_tall_data_with_enough_columns_to_be_worth_a_copy(options):
+    X, y = sample((450, 400))
+    X += 30 * options.get("intercept", True)
+    for mix in (0, 0.5):
+        whole = elastic_net_path(X, y, [400], mix=mix, **options)  # by the whole Gram matrix
+        fit = elastic_net(X, y, 400 * mix, 400 * (1 - mix), **options)
+        assert_allclose(fit.coef, whole.coefs[0], rtol=0, atol=1e-11)
+        assert_allclose(fit.intercept, whole.intercepts[0], rtol=1e-9)
+
+
 def test_a_sparse_fit_never_forms_the_whole_gram_matrix(monkeypatch):
     X, y = sample(TALL)
     whole = count_calls(monkeypatch, Uncentred, "column_products")
