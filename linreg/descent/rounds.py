@@ -6,6 +6,7 @@ BLAS's are the cheapest: ``ddot(x, y)`` is xᵀy, and ``daxpy(x, y, p, a)`` adds
 Matrix products stay with NumPy, whose threads would otherwise contend with SciPy's.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import cycle
 
@@ -15,14 +16,13 @@ from scipy.linalg.blas import daxpy, ddot
 from linreg.descent.bowl import Bowl, Place
 from linreg.inputs import Array
 
-# A stochastic round samples at least this many rows, in at least this many batches.
-ROWS_IN_A_ROUND, LEAST_BATCHES = 256, 2
+ROWS_IN_A_ROUND = 256  # a stochastic round draws batches until it has sampled this many
 ROWS_DRAWN_AT_ONCE = 2048
 
 
 def steps_in_a_round(batch_size: int | None) -> int:
     """One step on the full gradient, and one more for each batch."""
-    return 1 + max(LEAST_BATCHES, ROWS_IN_A_ROUND // batch_size) if batch_size else 1
+    return 1 + math.ceil(ROWS_IN_A_ROUND / batch_size) if batch_size else 1
 
 
 def rounds(

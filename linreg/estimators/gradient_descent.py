@@ -110,9 +110,9 @@ def gradient_descent(
     them), with the step and the multiples chosen afresh to lower the cost most, so the cost never
     rises. With the full gradient this is the method of conjugate gradients.
 
-    *Variance reduction.* With batches, the net move of a round of at least three steps
-    takes the place of :math:`-\nabla`. Each of them uses the full gradient at the start of the
-    round, and each after the first adds a batch's estimate of the change since then (SVRG).
+    *Variance reduction.* With batches, the net move of a round of steps takes the place of
+    :math:`-\nabla`. The first step follows the full gradient. Each later one adds to that gradient
+    a batch's estimate of how it has changed since (SVRG), until 256 rows or more have been drawn.
 
     :math:`\mathbf G` is formed once, at a cost of :math:`O(np^2)` and for at most 10,000 features.
     It keeps the full gradient up to date, and its extreme eigenvalues give a safe step and a
