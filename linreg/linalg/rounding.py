@@ -63,7 +63,8 @@ class Budget:
         """The worst relative error of a weight, on a closer look than ``allowance`` takes.
 
         The errors in different rows mostly cancel. Those in Xᵀe are in proportion to its sums
-        over ``runs`` of rows, and move each weight by the matching entry of (XᵀX)⁻¹.
+        over ``runs`` of rows, and move each weight by the matching entry of (XᵀX)⁻¹. The constants
+        make the result about twice a typical error.
         """
         design, kept = self.design, np.array(self.design.kept)
         shares = _shares_left(design.X)
@@ -72,7 +73,7 @@ class Budget:
         errors = (1.5 * self.of_residuals(averaged, least) + self.rate * step) * self.reach
 
         norms = design.norms[kept]
-        in_sums = 2 * math.sqrt(len(design.X)) * row_norms((runs[:, kept] / norms).T)
+        in_sums = 3 * math.sqrt(len(design.X)) * row_norms((runs[:, kept] / norms).T)
         roundings = 1 if self.basis is None else len(params)  # of each entry of X times e
         in_gradient = min(least, 0.25) * np.hypot(in_sums, math.sqrt(roundings) * misfit)
         # Relative to the spread of y, so that the squares stay in range.

@@ -135,6 +135,7 @@ def test_a_row_with_leverage_one_is_named_and_the_rest_is_given():
     close(fit.conf_int()[:2], without.conf_int())
     close(fit.f_test("x").pvalue, without.f_pvalue)
     assert fit.conf_int().mask[2].all()
+    assert fit.covariance.mask.tolist() == [[False, False, True]] * 2 + [[True] * 3]
     assert fit.prediction_interval(table).mask.all(axis=1).tolist() == [False] * 6 + [True]
     with pytest.raises(ValueError, match="undefined"):
         fit.f_test()
@@ -166,6 +167,8 @@ def test_the_lone_sales_of_a_zip_code_have_leverage_one():
         (lambda fit: fit.with_covariance("cluster", groups=[1] * 6), "two groups"),
         (lambda fit: fit.with_covariance("cluster", groups=[1, 2]), "each of the 6 rows"),
         (lambda fit: fit.with_covariance("cluster", groups=[1, 2, np.nan] * 2), "row 2"),
+        (lambda fit: fit.with_covariance("cluster", groups=[1, pd.NaT, 2] * 2), "row 1"),
+        (lambda fit: fit.with_covariance("cluster", groups=[pd.NA, 1, 2] * 2), "row 0"),
     ],
 )
 def test_absurd_requests_are_refused(ask, message):
@@ -205,3 +208,9 @@ def test_the_summary_of_the_five_houses():
     ]
     assert "standard errors: <strong>HC3" in fit.with_covariance("HC3").summary().to_html()
     assert fit.covariance_type == "classical"
+
+
+@pytest.mark.parametrize(("n", "lags"), [(3, "1 lag"), (99, "3 lags"), (100, "4 lags")])
+def test_the_default_number_of_lags(n, lags):
+    fit = ols(*np.random.default_rng(2).normal(size=(2, n)))
+    assert fit.with_covariance("newey-west").covariance_type == f"Newey–West, {lags}"

@@ -225,3 +225,30 @@ def test_min_norm_moves_the_intercept_when_a_dependence_involves_a_constant():
     x, y = np.array([1.0, 2, 3, 7]), [1, 3, 2, 6]
     b, w = exact.least_squares(x, y)  # b + wx = (b − w) + (w/2)x + (w/2)(x + 2)
     assert exact.correct_digits(min_norm(np.c_[x, x + 2], y).params, [b - w, w / 2, w / 2]) > 13
+
+
+def test_a_square_design_is_given_every_reason():
+    X = {"a": [1, 2, 4], "b": [2, 4, 8], "c": [0, 0, 0]}
+    with pytest.raises(DependentColumns, match=r"of 'a'; 'c' is all zeros\. Drop 'b' and 'c',"):
+        ols(X, [1, 2, 3], intercept=False)
+
+
+def test_a_large_square_design_is_solved(monkeypatch):
+    monkeypatch.setattr("linreg.estimators.least_squares.LONG_JOB", 1)
+    assert ols([[1, 0], [0, 1], [0, 0]], [3, 4, 1]).params.tolist() == [1, 2, 3]
+
+
+def test_min_norm_at_a_higher_rank():
+    rng = np.random.default_rng(7)
+    X, y = rng.normal(size=(90, 40)) @ rng.normal(size=(40, 60)), rng.normal(size=90)
+    fit = min_norm(X, y, intercept=False)
+    assert_allclose(fit.coef, np.linalg.pinv(X, rtol=1e-11) @ y, rtol=1e-9)
+    assert "rank: 40 of 60" in repr(fit).splitlines()
+
+
+def test_weights_alone_do_not_call_for_extended_precision():
+    rng = np.random.default_rng(8)
+    X = rng.normal(size=(200, 3))
+    fit = ols(X, 1 + X @ [1, 2, 3] + rng.normal(size=200), weights=rng.uniform(5, 50, 200))
+    assert fit._solution.low is None
+    assert digits(fit) >= 13

@@ -79,3 +79,17 @@ def test_a_prediction_too_far_out_is_an_error():
     for ask in (fit.predict, fit.prediction_interval):
         with pytest.raises(ValueError, match="overflows"):
             ask([1e100])
+
+
+def test_without_an_intercept_zero_is_of_no_use():
+    with pytest.raises(ValueError, match="needs 2 distinct non-zero values of x, and there are 1"):
+        polynomial([0, 0, 3, 3], [1, 3, 2, 5], 2, intercept=False)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+def test_a_weight_near_zero_does_not_call_for_extended_precision_in_any_units(unit):
+    t, noise = np.random.default_rng(1).uniform(-1, 1, (2, 5000))
+    t, y = np.r_[t, -t], np.tile(1 + t**2 + noise, 2)  # an even function has no linear term
+    fit = polynomial(unit * t, y, 2)
+    assert abs(fit.coef[0] * unit) < 1e-15
+    assert fit._solution.residuals is None
