@@ -63,8 +63,6 @@ class Importer:
                 return reduce(_add, args)
             case sympy.Mul():
                 return _multiply(args)
-            case sympy.Inverse():
-                return args[0].inv
             case sympy.Pow() if value.exp.is_Rational and value.exp.q == 2:
                 root = call("sqrt", args[0])
                 return root if value.exp.p == 1 else root**value.exp.p

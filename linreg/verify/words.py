@@ -72,7 +72,7 @@ class Algebra:
         self._scalars: dict[str, sympy.Expr] = {}
 
     def letter(
-        self, key: Hashable, like: Expr, depends_on: frozenset[Expr], symmetric: bool = False
+        self, key: Hashable, like: Expr, depends_on: frozenset[Expr], symmetric: bool
     ) -> str:
         """The letter for ``key``, shaped ``like`` an expression."""
         if key not in self._letter_of:

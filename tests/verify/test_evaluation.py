@@ -171,7 +171,7 @@ def test_rounding_neither_refutes_an_identity_nor_makes_a_matrix_invertible():
 
 
 def test_statements_combine_as_they_read():
-    true = [verify.any_of(a < 0, b < 0), verify.for_all(i, y[i] > -3), verify.nonzero(w)]
+    true = [verify.any_of(a < 0, b < 0), verify.for_all(i, y[i] > -3), verify.nonzero(w / 99)]
     false = [
         verify.all_of(a > 0, b > 0),
         verify.for_all(i, y[i] > 0),
@@ -194,7 +194,7 @@ def test_elimination_agrees_with_sympy(rows):
 
 @pytest.mark.parametrize(
     "covariance",
-    [[[2, 1], [1, 3]], [[1, 2], [2, 4]], [[0, 0], [0, half]], [[half / 9, 0], [0, half / 9]]],
+    [[[2, 1], [1, 3]], [[1, 2], [2, 4]], [[0, 0], [0, half]], [[3 * half, 0], [0, 3 * half]]],
 )
 def test_a_distribution_has_the_stated_moments_and_is_skewed(covariance):
     mean = array([[1], [-2]])

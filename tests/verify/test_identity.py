@@ -84,6 +84,8 @@ def test_an_inverse_that_cannot_exist_proves_nothing():
 def test_fixed_sizes_are_not_labelled_as_all_sizes():
     M = sympy.Matrix([[a, 1], [0, b]])
     assert outcome(M * M.inv(), sympy.eye(2), invertible=[M]) == "checked"
+    S = sympy.Matrix([[a, 1], [1, b]])
+    assert outcome(S.inv().T, S.inv(), invertible=[S]) == "checked"  # it divides by ab − 1
     C = sympy.MatrixSymbol("C", 3, 2)
     assert outcome((C.T * C).T, C.T * C) == "checked"
 
@@ -122,7 +124,7 @@ def test_a_structural_comparison_is_not_taken_for_a_statement(book):
 
 def test_a_zero_matrix_equals_zero():
     assert outcome(sympy.ZeroMatrix(p, p), 0) == "proved"
-    assert outcome(A, 0) == "refuted"
+    assert outcome(A, 0) == outcome(A, sympy.S.Zero) == "refuted"
 
 
 def test_two_symbols_cannot_share_a_name(book):

@@ -6,6 +6,7 @@ import pytest
 
 from linreg import verify
 from linreg.verify import NotProved, block, check, decide, eq, sqrt, step
+from linreg.verify.claims import Claim
 
 n, d, p = map(verify.size, "ndp")
 a, b, c = verify.scalar("a"), verify.scalar("b"), verify.scalar("c", positive=True)
@@ -35,7 +36,7 @@ FIXED = "checked exactly at these sizes, for all entries"
             "checked exactly on 2 examples, at sizes $n = 2, 3$",
         ),
         (a > 0, {"only_on": [{a: 1}, {a: 0}]}, "refuted", "refuted"),
-        (n < 50, {"examples": [{n: 50}]}, "refuted", "refuted"),
+        (n < 50, {"examples": {n: 50}}, "refuted", "refuted"),
         (a > 0, {"examples": [{a: 1}]}, "refuted", "refuted"),
         (
             a > 0,
@@ -93,6 +94,11 @@ def test_what_the_hypotheses_of_a_lemma_declare_is_printed_with_the_result():
     assert f"assume: ${eq(Q.T @ Q, verify.eye(d))}$" in shown
 
 
+def test_a_lemma_lends_only_the_declarations_that_restrict_other_symbols():
+    V = verify.matrix("V", n, n, orthonormal=True)
+    assert Claim(eq(z * V @ Q @ w, c * x)).restrictive == (z, Q)
+
+
 def test_a_lemma_about_a_mean_is_not_used_once_the_random_symbol_is_tied_down():
     e = verify.random("e", mean=0, covariance=a**2)
     uncorrelated = check(eq(verify.expectation(b * e), 0))
@@ -120,6 +126,9 @@ def test_a_chain_is_as_strong_as_its_weakest_step():
     assert derivation.chain(a, (a + 0, ""), (a + n - n, "")).label == "proved for all $n$"
     shown = derivation.chain(a, (a + n - n, ""), step(a + 0 * sqrt(1), "", only_on=[{a: 1, n: 1}]))
     assert shown.outcome == "checked"
+    mixed = verify.Derivation()
+    mixed.chain(a, step(a + 0, "", only_on=[{a: 1}]), (a, ""))
+    assert mixed.counts == {"proved": 1, "checked": 1, "argued": 0}
     assert derivation.chain(0, (x - x, "")).statement == eq(verify.zeros(n), x - x)
     assert derivation.chain(a, ("<=", a, ""), ("<=", a, "")).statement == (a <= a)
     with pytest.raises(ValueError, match="says nothing"):
@@ -160,6 +169,8 @@ def test_a_derivation_passes_its_examples_to_every_step():
         (lambda: x[a], "not an index"),
         (lambda: verify.mean(x.T), "not a column"),
         (lambda: verify.gradient(x, x), "no gradient"),
+        (lambda: verify.derivative(a, verify.define("e", x[verify.index("i", n)])), "cannot"),
+        (lambda: verify.derivative(a, verify.mean(x)), "cannot differentiate"),
         (lambda: verify.derivative(a, n), "cannot differentiate"),
         (lambda: verify.derivative(a, x.T), "cannot differentiate"),
         (lambda: verify.derivative(x.T, x), "cannot differentiate"),

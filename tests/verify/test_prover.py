@@ -188,8 +188,41 @@ TRUE = [
     (verify.expectation(abs(z)) >= verify.expectation(z * verify.sign(z)),),
     (verify.expectation(z**4) >= verify.expectation(z**4 - abs(z)),),
     (x.T @ y >= 0, verify.for_all(i, x[i] * y[i] >= 0)),
+    (invertible(V / a), verify.nonzero(a)),
+    (eq(verify.ones(n).T @ verify.ones(n), n),),
+    (eq(verify.squared_norm(block([x, y])), x.T @ x + y.T @ y),),
+    (eq((A + B) ** t, (B + A) ** t),),
+    (eq((A + B).pinv, (B + A).pinv),),
+    (eq(a**100, (a**10) ** 10),),
+    (eq((2 * c) ** t, 2**t * c**t),),
+    (c**a > -abs(b),),
+    (eq(total(i, abs(x[i] - a)), total(i, abs(a - x[i]))),),
+    (eq(derivative(log(c), c), 1 / c),),
+    (eq(verify.Function("f", a, b)(1 / c), b),),
+    (exp(a) > -abs(b),),
+    (eq(verify.group(A @ B) @ x, A @ (B @ x)),),
+    (verify.all_of(eq(A @ x, 0), eq(x, x)), verify.all_of(eq(x, 0), a > 0)),
+    (eq(verify.Function("f", a, b)(a + 1), b),),
+    (eq(derivative(a**-2, a), -2 / a**3), a < 0),
+    (eq(a / 1, a),),
+    (eq(a, 0), eq(a * I, 0)),
+    (x.T @ A.T @ P @ A @ x >= 0,),
 ]
 FALSE = [
+    (x.T @ P @ D @ P @ x >= 0,),
+    (j <= n, verify.for_all(i, i <= n)),
+    (verify.for_all(i, verify.for_all(k, x[i] <= x[k])),),
+    (a < 0, verify.for_all(i, total(k, abs(x[i] - x[k])) > a)),
+    (total(i, abs(x[i])) > total(i, abs(y[i])) - 1,),
+    (eq(total(i, abs(x[i])), 0),),
+    (a < a,),
+    (eq(a + 1, a),),
+    (eq(c**t, c * t),),
+    (eq(verify.sign(-a), verify.sign(a)),),
+    (eq(derivative(verify.sign(a), a), 0),),
+    (eq(A**0 @ x, 0), eq(A @ x, 0)),
+    (eq(x, 0), eq(A @ B, 0)),
+    (verify.any_of(relation(0, "<", c, "<", 1), c < 0),),
     *((invertible(M),) for M in (0 * I, g * I, A, V**a, V + I, x @ y.T)),
     (invertible(A), eq(A @ B, V)),
     (invertible(A), eq(A + B, I)),
@@ -219,6 +252,13 @@ FALSE = [
     (eq(total(i, i), n),),
     (eq(total(i, x[i] ** 3), total(i, x[i] ** 2)),),
 ]
+
+
+def test_three_nested_sums_keep_their_indexes_apart():
+    m = verify.index("m", n)
+    nested = total(i, total(k, total(m, x[i] * abs(y[k] - x[m]))))
+    renamed, written = values_on_an_instance(lower(nested), nested)
+    assert renamed == written
 
 
 @pytest.mark.parametrize("claim", TRUE, ids=lambda claim: str(claim[0]))

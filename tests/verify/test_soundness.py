@@ -8,6 +8,7 @@ import pytest
 from linreg import verify
 from linreg.verify import claims, eq, scalars
 from linreg.verify.evaluation import Instance
+from linreg.verify.examples import pin
 from linreg.verify.expression import ONE
 from linreg.verify.instances import instances
 from linreg.verify.lowering import lower
@@ -101,6 +102,21 @@ def test_instances_meet_the_hypotheses_and_are_not_square_or_trivial():
     assert {np.sign(values[n].item() - values[d].item()) for values in found} == {-1, 1}
 
 
+def test_instances_include_the_edges_at_which_claims_tend_to_fail():
+    t = verify.integer("t")
+    assert 0 in [values[t].item() for values in instances(t, (), (), 12)]
+    found = instances(X, (eq(X, X),), pin({n: 4, d: 2}), 4)
+    assert {np.linalg.matrix_rank(values[X].astype(float)) for values in found} == {1, 2}
+
+
+def test_solving_for_a_matrix_keeps_it_symmetric_or_diagonal():
+    S, D = verify.matrix("S", d, d, symmetric=True), verify.matrix("D", d, d, diagonal=True)
+    second, ones = pin({w: [0, 1]}), verify.ones(d)
+    (values,) = instances(S, (eq(S @ w, ones),), second, 1)
+    assert values[S][0, 1] == values[S][1, 0] == 1
+    assert not instances(D, (eq(D @ w, ones),), second, 1)
+
+
 @pytest.mark.parametrize(
     "hypotheses",
     [
@@ -188,7 +204,7 @@ def test_rounding_in_a_hypothesis_does_not_refute_a_true_claim():
 
 
 def test_a_problem_that_is_too_hard_ends_as_undecided(monkeypatch):
-    monkeypatch.setattr(scalars, "_LAST_RESORT_MILLISECONDS", 200)
+    monkeypatch.setattr(scalars, "_LAST_RESORT_MILLISECONDS", 1)
     x = [verify.scalar(name, positive=True) for name in "abcdef"]
     cyclic = sum(x[k - 2] / (x[k - 1] + x[k]) for k in range(6))
-    assert verify.decide(cyclic >= 3).outcome == "undecided"
+    assert "too hard to decide" in verify.decide(cyclic >= 3).label
