@@ -15,6 +15,7 @@ class ProseNumbers(pytest.Item):
     """nbval skips Markdown cells, whose stored numbers are the ones that JupyterLab shows."""
 
     parent: IPyNbFile
+    complaint = "The prose stores stale numbers; they now are"
 
     def __init__(self, *, cell: NotebookNode, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -25,7 +26,13 @@ class ProseNumbers(pytest.Item):
         computed = evaluate_prose(self.cell, self.parent.kernel.kc)
         if stored != computed:
             stale = [entry for entry in computed if entry not in stored]
-            pytest.fail(f"The prose stores stale numbers; they now are {stale}", pytrace=False)
+            pytest.fail(f"{self.complaint} {stale}", pytrace=False)
+
+
+class LateProseNumbers(ProseNumbers):
+    """After "Run All", JupyterLab evaluates the prose with the variables as they are at the end."""
+
+    complaint = "A later cell changes what this prose reads, so JupyterLab would show"
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -44,5 +51,10 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
             else ProseNumbers.from_parent(collector, name=f"Prose {position}", cell=cell)
             for position, cell in enumerate(collector.nb.cells)
             if cell.cell_type == "code" or EVAL_ROLE.search(cell.source)
+        ]
+        report.result += [
+            LateProseNumbers.from_parent(collector, name=f"{item.name}, at the end", cell=item.cell)
+            for item in report.result
+            if isinstance(item, ProseNumbers)
         ]
     return report

@@ -80,9 +80,10 @@ def test_a_folded_cell_keeps_one_label_however_often_it_is_refreshed(book):
     [
         ('"42"', '"43"', "Cell outputs differ"),
         ("'84'", "'85'", "stale numbers"),
+        ("import sympy", "import sympy; price = 0", "A later cell changes"),
         ("6 * 7", "6 / 0", "ZeroDivisionError"),
     ],
-    ids=["changed output", "changed number in the prose", "raising cell"],
+    ids=["changed output", "changed number in the prose", "reused name", "raising cell"],
 )
 def test_nbval_fails(book, old, new, complaint):
     damage(book, old, new)
