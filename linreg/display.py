@@ -43,7 +43,7 @@ def escape(text: object) -> str:
 
 def fold_label(text: str) -> str:
     """What opens a ``details`` element, with the triangle that JupyterLab would take away."""
-    return f'<summary style="cursor:pointer;display:list-item">{escape(text)}</summary>'
+    return f'<summary style="cursor:pointer;list-style:revert">{escape(text)}</summary>'
 
 
 def data_uri(media_type: str, content: bytes) -> str:
