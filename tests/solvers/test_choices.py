@@ -5,12 +5,13 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from linreg import lasso, lasso_cv, lasso_path, ridge, ridge_cv
-from linreg.solvers import following, pivoting, screening
-from linreg.solvers.active_set import _stop_at_zero
+from linreg.solvers import following, pivoting, screening, training
+from linreg.solvers.active_set import _stop_at_zero, minimise
 from linreg.solvers.gram import Columns, Gram
 from linreg.solvers.moments import Moments
-from linreg.solvers.optimality import TooDependent, are_optimal
+from linreg.solvers.optimality import TooDependent, are_optimal, may_cancel
 from linreg.solvers.path import default_lams, solve_path, within_reach
+from linreg.solvers.spectrum import decompose
 
 
 def sample(n, p):
@@ -125,3 +126,57 @@ def test_only_a_long_path_asks_for_a_progress_bar(monkeypatch):
     assert not bars
     lasso_path(X, y, np.linspace(9, 8, 800))
     assert len(bars) == 1
+
+
+def test_the_grid_runs_on_until_the_squared_penalty_is_slight_too():
+    gram = Gram(np.eye(2), np.array([5e3, 1.0]), total=3e7)
+    assert_allclose(default_lams(gram, 0.75, count=2), [4e4 / 3, 4e-4])
+    assert_allclose(default_lams(Gram(np.eye(2), np.zeros(2), 0.0), 1, count=2), [1, 1e-4])
+
+
+@pytest.mark.parametrize("x", [1e-20, 1.0, 1e20])
+@pytest.mark.parametrize("y", [1e-100, 1.0, 1e100])
+class TestAnyUnits:
+    def test_the_penalties_that_rule_out_cancellation(self, x, y):
+        columns = Columns(np.array([[3 * x, 4 * x]]), np.array([y]))
+        assert [may_cancel(columns, c * 4e-7 * x * y, 0) for c in (0.9, 1.1)] == [True, False]
+        assert [may_cancel(columns, 0, c * 25e-14 * x**2) for c in (0.9, 1.1)] == [True, False]
+
+    @pytest.mark.filterwarnings("error")
+    def test_the_active_set_method(self, x, y):
+        gram = Gram(np.diag([x**2, x**2]), np.array([3, 0.5]) * x * y, 10 * y**2)
+        assert_allclose(minimise(gram, 2 * x * y, 0, np.zeros(2)), [2 * y / x, 0])
+
+    def test_a_small_singular_value_is_not_taken_for_zero(self, x, y):
+        X = x * np.array([[1, 1], [2.0**-20, -(2.0**-20)], [0, 0]])
+        spectrum = decompose(Columns(X, np.full(3, y)))
+        assert_allclose(np.sort(spectrum.s), 2**0.5 * x * np.array([2.0**-20, 1]))
+
+
+def test_a_long_ridge_path_takes_no_eigenvalue_that_is_mostly_rounding_error():
+    # The eigenvalues are 3, 0 and 0; the columns are identical, so only the total weight is fixed.
+    lams = np.append(np.arange(1.0, 20), np.logspace(-17, -14, 7))
+    weights = solve_path(Gram(np.ones((3, 3)), np.ones(3), 1.0), 0 * lams, lams)
+    assert_allclose(weights.sum(axis=1), 3 / (3 + lams))
+    assert np.abs(weights).max() <= 1
+
+
+def test_the_rounding_in_a_held_out_error_counts_every_term():
+    moments = Moments.of(np.array([[-2.0, -3], [2, 3]]), np.array([-7.0, 7]))
+    assert_allclose(moments.rounding_in_mse(np.array([[1.0, -1]])) * 2**53, (2 + 3 + 7) ** 2)
+
+
+def test_leave_one_out_refuses_no_ordinary_row_of_correlated_columns():
+    X, y = sample(30, 4)
+    X[:, 1] = X[:, 0] + 2e-3 * X[:, 1]
+    X[0, 2] *= 300  # a leverage near 1
+    Q = np.linalg.qr(np.c_[np.ones(30), X])[0]
+    errors = (y - Q @ (y @ Q)) / (1 - (Q**2).sum(axis=1))
+    assert_allclose(ridge_cv(X, y, [0]).cv_mse, np.mean(errors**2), rtol=1e-5)
+
+
+@pytest.mark.parametrize(("p", "tries"), [(100, 0), (200, 1)])
+def test_only_ridge_with_many_columns_tries_single_precision(monkeypatch, p, tries):
+    calls = record(monkeypatch, training, "refined_ridge")
+    ridge(*sample(300, p), 50, intercept=False)
+    assert len(calls) == tries
