@@ -4,15 +4,21 @@ Error is the relative error of the worst entry. Weights are judged against the e
 on well-conditioned columns against one refined to some 25 digits. The tests hold the jobs with no
 error here to statsmodels or to NumPy's pseudo-inverse.
 
-Two kinds of job miss the target. On a hundred rows nearly all the time is the fixed cost of calling
-NumPy, about a microsecond a call. Checking the input, refining once and estimating the error take
-some sixty calls, and robust errors or a polynomial's change of basis take as many again. A small
-polynomial then runs at about the speed of statsmodels, with more correct digits.
+Three kinds of job miss the target, or come close to missing it.
 
-Nearly dependent columns need QR after Cholesky has been tried, and then a step in extended
-precision. Each costs about as much as a whole ordinary fit, and together they keep 13 digits where
-the peer keeps 9. Any other fit takes that step too if its estimate of the rounding errors calls for
-it, as it may when one weight is very small. It then takes about twice as long as it would have.
+- On a hundred rows nearly all the time is the fixed cost of calling NumPy, about a microsecond a
+  call. We make more calls than statsmodels does, to check the input, refine once and estimate the
+  error. Robust errors, a polynomial's change of basis and the search for dependent columns add
+  more, and that cost still rules a polynomial on a thousand rows.
+- A repeated column takes a second pass over X, to show that the dependence is exact.
+- Nearly dependent columns need QR after Cholesky has been tried, and then a step in extended
+  precision. Each costs more than a whole ordinary fit, and together they keep 13 digits where the
+  peer keeps 9.
+
+Any fit takes that extended step if its estimate of the rounding errors calls for it, as it may when
+a weight is near zero. It then takes two to four times as long. The polynomial of degree 10 here does
+not, but on other random data it does about four times in ten. A weight whose term is under a
+thousandth of the spread of y is allowed fewer digits, and sets the error at 3000×250.
 """
 
 import math

@@ -63,7 +63,8 @@ def precise_column_sums(A: Array, bounds: Array) -> Array:
     big = 4 * bounds  # adding it drops so many bits that what is left adds up exactly
     high = A + big
     high -= big
-    return column_sums(high) + column_sums(A - high)
+    exact = column_sums(high)
+    return exact + column_sums(np.subtract(A, high, out=high))
 
 
 def power_of_two_above(size: Any) -> Any:

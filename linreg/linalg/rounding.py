@@ -78,7 +78,7 @@ class Budget:
         in_gradient = min(least, 0.25) * np.hypot(in_sums, math.sqrt(roundings) * misfit)
         # Relative to the spread of y, so that the squares stay in range.
         moves = self.root.dot(design.root[kept].T * (norms * (in_gradient / self.spread)))
-        errors += EPSILON * self.spread * row_norms(moves)
+        errors = np.hypot(errors, EPSILON * self.spread * row_norms(moves))  # they are independent
 
         sizes = np.abs(self._users(params)[kept])
         sizes = np.maximum(sizes, SMALL_SHARE * self.spread / self.norms[kept])

@@ -158,6 +158,7 @@ def test_the_lone_sales_of_a_zip_code_have_leverage_one():
         (lambda fit: fit.summary(0), "level must be"),
         (lambda fit: fit.prediction_interval([1], 1), "level must be"),
         (lambda fit: fit.prediction_interval([1], weights=[0]), "positive"),
+        (lambda fit: fit.prediction_interval([1], weights=[1, 2]), "weights has 2"),
         (lambda fit: fit.f_test(["z"]), "Name some of 'intercept' and 'x'"),
         (lambda fit: fit.f_test([]), "Name some of"),
         (lambda fit: fit.with_covariance("HC9"), "kind must be"),
@@ -214,3 +215,13 @@ def test_the_summary_of_the_five_houses():
 def test_the_default_number_of_lags(n, lags):
     fit = ols(*np.random.default_rng(2).normal(size=(2, n)))
     assert fit.with_covariance("newey-west").covariance_type == f"Newey–West, {lags}"
+
+
+def test_an_rss_and_a_standard_error_of_one_are_nothing_special():
+    assert ols([1, 0], [3, 1], intercept=False).tvalues.tolist() == [3]
+
+
+def test_a_standard_error_of_zero_has_no_t():
+    fit = ols([[1, 0], [1, 0], [0, 1], [0, 1]], [2, 2, 3, 5], intercept=False)
+    with pytest.raises(ValueError, match="standard error of 'x1' is 0"):
+        _ = fit.with_covariance("HC3").tvalues

@@ -252,3 +252,10 @@ def test_weights_alone_do_not_call_for_extended_precision():
     fit = ols(X, 1 + X @ [1, 2, 3] + rng.normal(size=200), weights=rng.uniform(5, 50, 200))
     assert fit._solution.low is None
     assert digits(fit) >= 13
+
+
+def test_min_norm_does_not_build_on_two_nearly_equal_columns():
+    x, z, y = np.random.default_rng(9).integers(-99, 99, (3, 30))
+    X = np.c_[x, x + z / 2**30, z]
+    fit = min_norm(X, y, intercept=False)
+    assert_allclose(fit.coef, np.linalg.pinv(X, rtol=1e-13) @ y, rtol=1e-12)

@@ -74,6 +74,11 @@ def test_impossible_polynomials_are_refused(x, degree, message):
         polynomial(x, [1, 3, 2, 5], degree)
 
 
+def test_a_flag_must_be_a_flag():
+    with pytest.raises(ValueError, match=r"^intercept must be True or False"):
+        polynomial([1, 2, 3], [1, 2, 4], 1, intercept="no")
+
+
 def test_a_prediction_too_far_out_is_an_error():
     fit = polynomial(range(9), [1, 3, 2, 5, 4, 8, 6, 9, 7], 4)
     for ask in (fit.predict, fit.prediction_interval):
@@ -93,3 +98,17 @@ def test_a_weight_near_zero_does_not_call_for_extended_precision_in_any_units(un
     fit = polynomial(unit * t, y, 2)
     assert abs(fit.coef[0] * unit) < 1e-15
     assert fit._solution.residuals is None
+
+
+def test_without_an_intercept_one_value_fixes_a_line_unless_it_is_zero():
+    assert polynomial([2, 2], [5, 7], 1, intercept=False).params.tolist() == [3]
+    with pytest.raises(ValueError, match="and there are 0"):
+        polynomial([0, 0], [5, 7], 1, intercept=False)
+
+
+def test_small_predictions_keep_their_digits_beside_large_ones():
+    x = np.linspace(0.1, 3.3, 20)
+    y = 1 + (3 * x) ** 7
+    powers = np.array([[Fraction(v) ** k for k in range(8)] for v in x])
+    truth = powers @ exact.least_squares(powers, y, intercept=False)
+    assert exact.correct_digits(polynomial(x, y, 7).predict(x), truth) >= 13

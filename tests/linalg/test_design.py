@@ -26,7 +26,9 @@ def test_the_factorisation_agrees_with_numpys_qr(intercept, weighted, gap):
     explained = np.sum(design.coordinates(v)[intercept:] ** 2)
     assert_allclose(explained, np.sum((Q.T @ (root * v))[intercept:] ** 2), rtol=1e-7)
 
-    Z = root[:, None] * (X - intercept * np.average(X, axis=0, weights=weights))
+    means = intercept * np.average(X, axis=0, weights=weights)
+    assert_allclose(design.means, means, rtol=1e-12)
+    Z = root[:, None] * (X - means)
     Z /= np.linalg.norm(Z, axis=0)
     R = design.factor[intercept:, intercept:] / design.scales
     assert_allclose(R.T @ R, Z.T @ Z, atol=1e-12)

@@ -42,7 +42,8 @@ def test_it_names_the_columns_involved_and_no_others(table):
 def test_a_gap_too_small_for_the_gram_matrix_still_counts(table, gap, rank, unit):
     X, _, rng = table
     X = unit * np.c_[X, X[:, 0] * (1 + gap * rng.normal(size=N))]
-    assert factorise(X).rank == rank
+    design = factorise(X)
+    assert (design.rank, design.gram_loss == 0) == (rank, rank == 7)  # QR only where it is needed
 
 
 def test_many_rows_of_zeros_have_rank_zero():

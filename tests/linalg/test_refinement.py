@@ -93,3 +93,33 @@ def test_thirteen_digits_when_a_slope_changes_half_way(order):
     rng = np.random.default_rng(0)
     X = np.asarray(rng.normal(size=(6000, 3)) + rng.normal(size=(6000, 1)), order=order)
     assert least_digits_with_a_small_weight(X, X[:, 0] * np.repeat([1, -1], 3000)) >= 13
+
+
+def test_the_first_step_is_least_squares_and_measures_y_about_its_mean():
+    rng = np.random.default_rng(3)
+    X, y, omega = rng.normal(size=(50, 2)), rng.normal(1000, 1, 50), rng.uniform(1, 9, 50)
+    params, spread = refinement._first_step(factorise(X, weights=omega), y)
+    assert exact.correct_digits(params, exact.least_squares(X, y, weights=omega)) > 10
+    assert spread**2 == pytest.approx(omega @ (y - np.average(y, weights=omega)) ** 2)
+
+
+@pytest.mark.parametrize("unit", [2.0**-300, 2.0**300])
+def test_the_plain_gradient_keeps_its_digits_over_many_rows(unit):
+    half = unit * np.random.default_rng(4).integers(2**46, 2**47, 32_000)  # short sums are exact
+    y = np.r_[half, unit - half[::-1]]
+    gradient, *_ = refinement._plain_gradient(
+        factorise(np.ones((64_000, 1)), False), y, np.zeros(1)
+    )
+    assert gradient[0] == 32_000 * unit
+
+
+@pytest.mark.parametrize("unit", [2.0**-300, 2.0**300])
+@pytest.mark.parametrize("gap", [1, 1e-3])
+def test_a_large_misfit_costs_no_digits_even_when_the_weights_are_modest(gap, unit):
+    rng = np.random.default_rng(5)
+    X, e = rng.normal(size=(100, 1)) + gap * rng.normal(size=(100, 2)), rng.normal(size=100)
+    e -= factorise(X).project(e)
+    y = unit * (1 + X @ [1, 2] + e)
+    solution = refinement.solve(factorise(X), y)
+    assert exact.correct_digits(solution.params, exact.least_squares(X, y)) >= 13
+    assert solution.rss / unit**2 == pytest.approx(e @ e, rel=1e-12)
