@@ -1,8 +1,8 @@
 """The analysis of chapter 15 for any table (chapter 16).
 
 ``pipeline`` runs the steps in order: ``selection`` of rows and columns, ``preparation`` of a
-matrix, ``comparison`` of five models on the folds of ``splits``, and a ``predictor`` with
-``intervals``. ``report`` holds the results, and ``page`` lays them out.
+matrix, ``comparison`` of five models on the folds of ``splits``, and a ``study`` that
+predicts with ``intervals``. ``report`` holds the results, and ``page`` lays them out.
 """
 
 from linreg.analysis.pipeline import analyze

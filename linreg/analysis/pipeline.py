@@ -55,7 +55,8 @@ def analyze(
         Columns to leave out.
     keep : list of float, optional
         Values that are real, though they look like a code for a gap. By default a run of nines,
-        such as -999, is read as missing if it lies far beyond the rest of its column.
+        such as -999, is read as missing if it lies too far beyond the rest of its column to be
+        real.
     log : bool
         Fit the logarithm of the target. Errors and predictions stay in the target's units.
     group : str, optional
@@ -113,8 +114,7 @@ def analyze(
         time=None if time is None else table.find(time),
         log=log,
     )
-    # A group's label is no quantity, so a run of nines is as good a label as any.
-    stand_ins = StandIns.find(table.data, [n for n in table.names if n != request.group], keep)
+    stand_ins = StandIns.find(table.data, request, keep)
     table = stand_ins.blank(table)
     return Report(_study(select(table, request), request, folds, seed), table, stand_ins)
 

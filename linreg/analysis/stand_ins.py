@@ -1,8 +1,8 @@
 """Numbers such as −999, with which many sources mark a gap.
 
 A run of nines is no proof by itself: a pressure may be 999 and a price often is. It is taken for a
-gap when it also lies far beyond everything else on its side of zero. One that is merely out of
-place is fitted as a number, with a warning.
+gap when it lies further out than its column's own tail can explain, and the rest of its row does
+not bear it out. One that is merely out of place is fitted as a number, with a warning.
 """
 
 from collections.abc import Collection, Iterable
@@ -11,9 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from linreg.analysis.features import Mask
+from linreg.analysis.selection import CODE_WORDS, Request, last_word
 from linreg.inputs import Array
 from linreg.tables import Note, Table
 from linreg.tables.messages import quote
+from linreg.tables.names import name_words
 
 NINES = frozenset(
     float(sign + "9" * digits + decimals)
@@ -25,6 +28,10 @@ NINES = frozenset(
 NINES |= {float(np.float32(code)) for code in NINES if abs(code) < 1e4}
 # How many times as far from zero as its nearest neighbour a code must be. 99 arises more by chance.
 FAR, FAR_FOR_TWO_DIGITS = 2, 5
+BEYOND_ANY_TAIL = 100
+# The tail is this many of the furthest values. Its chance of reaching a code must be below RARE.
+TAIL, RARE = 10, 1e-3
+PRICE_WORDS = {"price", "prices", "cost", "fee", "fare", "rent", "charge", "amount", "msrp"}
 
 
 @dataclass(frozen=True)
@@ -36,37 +43,56 @@ class StandIns:
     candidates: frozenset[float]
 
     @classmethod
-    def find(cls, data: pd.DataFrame, names: Iterable[str], keep: Collection[float]) -> "StandIns":
-        """Search the named columns for any code that is not in ``keep``."""
+    def find(cls, data: pd.DataFrame, request: Request, keep: Collection[float]) -> "StandIns":
+        """Search the columns of quantities for any code that is not in ``keep``."""
         codes = frozenset(code for code in NINES if not keep or round(code, 2) not in keep)
         found = cls({}, {}, codes)
-        for name in names:
-            if name not in data or (column := data[name]).dtype != float:
-                continue
-            values = column.to_numpy()
+        # A group or a postcode is no quantity, so a run of nines is as good a label as any.
+        numbers = {
+            str(name): column.to_numpy()
+            for name, column in data.items()
+            if column.dtype == float
+            and name != request.group
+            and (name == request.target or last_word(column) not in CODE_WORDS)
+        }
+        for name, values in numbers.items():
             if codes.isdisjoint([np.fmin.reduce(values), np.fmax.reduce(values)]):
                 continue
-            coded = np.isin(values, list(codes))
-            rest = values[~coded & ~np.isnan(values)]
-            for code in np.unique(values[coded]).tolist() if rest.size and np.ptp(rest) else ():
-                if _is_far(code, rest) and not (code > 0 and _are_shop_prices(rest)):
+            plain = _is_plain(values, codes)
+            rest = values[plain]
+            if not rest.size or not np.ptp(rest):
+                continue
+            # The target speaks for a feature, and any feature for the target.
+            witnesses = [
+                other
+                for key, other in numbers.items()
+                if (key == request.target) != (name == request.target)
+                and key not in request.exclude
+            ]
+            for code in np.unique(values[~plain & ~np.isnan(values)]).tolist():
+                if _is_unlikely(code, int(np.sum(values == code)), rest, name) and not any(
+                    _bears_out(other, values, code, plain & _is_plain(other, codes))
+                    for other in witnesses
+                ):
                     found.gaps.setdefault(name, []).append(code)
-                elif np.abs(rest - code).min() > np.ptp(rest):
+                elif _is_far(code, rest) or np.abs(rest - code).min() > np.ptp(rest):
                     found.doubts.setdefault(name, []).append(code)
         return found
 
     def in_new_rows(self, new: pd.DataFrame, fitted: pd.DataFrame) -> "StandIns":
-        """The gaps in rows to predict, judged against the fitted ones.
+        """The gaps in rows to predict, each judged alone against the fitted ones.
 
         A large positive number may be a real question about a large house, so it is a gap only if
-        the fitted table used that code too.
+        it was one in the same column of the fitted table.
         """
-        used = {code for codes in self.gaps.values() for code in codes}
-        suspects = {code for code in self.candidates if code < 0 or code in used}
         gaps = {}
         for name in new.select_dtypes(float):
-            present = sorted(suspects.intersection(new[name].tolist()))
-            if codes := [code for code in present if _is_far(code, fitted[name].to_numpy())]:
+            if codes := [
+                code
+                for code in sorted(self.candidates.intersection(new[name].tolist()))
+                if code in self.gaps.get(name, ())
+                or (code < 0 and _is_unlikely(code, 1, fitted[name].dropna().to_numpy(), name))
+            ]:
                 gaps[name] = codes
         return StandIns(gaps, {}, self.candidates)
 
@@ -102,9 +128,49 @@ def _written(code: float) -> str:
     return f"{round(code, 2):.12g}"
 
 
+def _is_plain(values: Array, codes: Collection[float]) -> Mask:
+    return ~np.isin(values, list(codes)) & ~np.isnan(values)
+
+
 def _is_far(code: float, others: Array) -> bool:
-    nearest = np.nanmax(np.sign(code) * others)
+    nearest = np.max(np.sign(code) * others)
     return bool(abs(code) > nearest * (FAR if abs(code) > 100 else FAR_FOR_TWO_DIGITS))
+
+
+def _is_unlikely(code: float, times: int, others: Array, name: str) -> bool:
+    """Whether a column that holds ``others`` would hardly hold the code on so many rows."""
+    if not _is_far(code, others):
+        return False
+    if abs(code) > BEYOND_ANY_TAIL * np.abs(others).max():
+        return True
+    if code < 0 <= others.min() and (code < -100 or times > 1):
+        return True  # its sign gives it away, though a single −99 may be a small loss
+    if code > 0 and (PRICE_WORDS.intersection(name_words(name)) or _are_shop_prices(others)):
+        return False  # a seller picks 999 on purpose, so chance has nothing to say
+    size = min(TAIL, len(others) // 4) + 2
+    tail = np.append(np.sort(np.sign(code) * others)[-size:], abs(code))
+    if code > 0 and tail[0] > 0 and others.min() >= 0:
+        tail = np.log(tail)  # sizes and counts spread out by ratios
+    # An exponential tail passes its furthest value by d with probability exp(−d / mean excess).
+    jump, mean_excess = tail[-1] - tail[-2], np.mean(tail[1:-1] - tail[0])
+    return bool(times * jump > -np.log(RARE) * mean_excess)
+
+
+def _bears_out(witness: Array, values: Array, code: float, plain: Mask) -> bool:
+    """Whether another column, on most rows with the code, is as extreme as a real value implies.
+
+    It must pass its own range on the ``plain`` rows, and get halfway to what their line predicts.
+    """
+    x, y, seen = values[plain], witness[plain], witness[values == code]
+    seen = seen[_is_plain(seen, NINES)]
+    if not seen.size or x.size < 3 or not np.ptp(x) or not np.ptp(y):
+        return False
+    u, v = (x - x.mean()) / np.ptp(x), (y - y.mean()) / np.ptp(y)
+    expected = (u @ v) / (u @ u) * (code - x.mean()) / np.ptp(x)
+    actual = (np.median(seen) - y.mean()) / np.ptp(y)
+    side = np.sign(expected)
+    # A line that predicts nothing unusual has no evidence to give.
+    return bool(min(abs(expected), side * actual) > np.max(side * v) and actual / expected > 0.5)
 
 
 def _are_shop_prices(values: Array) -> bool:

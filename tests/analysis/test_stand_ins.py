@@ -9,6 +9,7 @@ CODES = [
     ("area", -999),
     ("area", 9999),
     ("area", -99.9),
+    ("price", -99),
     ("rooms", 99),
     ("price", -9999),
     ("price", 99999),
@@ -85,6 +86,66 @@ def test_codes_in_new_rows(sales, fitted, new, is_gap):
         assert f"Took {new}" in coded.attrs["notes"][0]
     else:
         assert coded.extrapolation.item()
+
+
+def fits_every_row(table, feature, target):
+    report = analyze(table, target, features=[feature])
+    assert_allclose(report.fit.params, np.polyfit(table[feature], table[target], 1)[::-1])
+    assert "pass missing=" in " ".join(report.cautions)
+    assert "missing" not in "".join(report.predict(table).note)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "real"),
+    [
+        ("list price", np.resize([20, 50, 120, 400], 120), [999] * 9),
+        ("fee", np.linspace(2, 15, 120), [99.99]),
+        ("followers", np.round(4000 / np.arange(1, 121)), [9999]),
+        ("visits", np.round(300 / np.arange(1, 121) ** 0.7), [999]),
+        ("profit", np.linspace(-12, 5000, 120), [-99]),
+        ("balance", np.linspace(30, 5000, 120), [-99]),
+    ],
+)
+@pytest.mark.parametrize("is_target", [False, True])
+def test_a_price_or_the_end_of_a_long_tail_is_real(sales, name, values, real, is_target):
+    table = sales[["area"]].assign(**{name: np.append(real, values[len(real) - 1 : -1])})
+    fits_every_row(table, *(("area", name) if is_target else (name, "area")))
+
+
+@pytest.mark.parametrize("slope", [0.37, -0.37])
+@pytest.mark.parametrize("names", [("units", "hours"), ("hours", "units")])
+def test_nines_that_the_rest_of_the_row_bears_out_are_real(slope, names):
+    rng = np.random.default_rng(0)
+    units = np.append(rng.integers(100, 300, 80), 999)
+    fits_every_row(pd.DataFrame({"units": units, "hours": rng.normal(slope * units, 9)}), *names)
+
+
+def test_a_code_does_not_bear_out_another(sales):
+    sales.loc[:2, ["area", "price"]] = -999
+    assert analyze(sales, "price").fit.n == 117
+
+
+def test_a_repeated_code_is_a_gap_even_in_a_long_tail(sales):
+    table = with_value(sales.assign(visits=np.round(300 / np.arange(1, 121))), "visits", 9999)
+    assert analyze(table, "price").weights.rows["visits: missing"] == 3
+
+
+def test_a_repeated_code_is_a_gap_where_nothing_else_is_negative(sales):
+    table = with_value(sales.assign(income=np.linspace(0, 90_000, 120)[::-1]), "income", -99)
+    assert analyze(table, "price").weights.rows["income: missing"] == 3
+
+
+def test_a_postcode_of_nines_is_a_level(sales):
+    table = sales.assign(postcode=np.resize([1011, 2513, 3011, 9999], 120))
+    assert "postcode: 9999" in analyze(table, "price").fit.names
+
+
+def test_new_rows_keep_nines_that_their_own_column_could_hold(sales):
+    table = with_value(sales.assign(profit=np.linspace(-12, 4000, 120)), "area", 9999)
+    report = analyze(table, "price", features=["area", "profit"])
+    b, area, _, profit = report.fit.params
+    new = report.predict({"area": [900, 900], "profit": [9999, -99]})
+    assert_allclose(new.prediction, b + 900 * area + profit * np.array([9999, -99]))
 
 
 def test_keep_takes_numbers(sales):
