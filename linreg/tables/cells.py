@@ -96,6 +96,10 @@ class Cells:
             raise TableError(
                 f"Column {quote(column.name)} holds lists or the like, not one value to a cell."
             ) from None
+        if column.dtype == object and any(_is_zero_or_one(v) for v in distinct.tolist()):
+            # To a hash table True is 1, so whichever came first has stood for both.
+            cells = [str(c) if isinstance(c, bool | np.bool_) else c for c in column.tolist()]
+            codes, distinct = pd.factorize(pd.Series(cells, dtype=object), use_na_sentinel=False)
         stored = [v if type(v) is float and v == v else _stored(v) for v in distinct.tolist()]
         is_word = np.array([type(value) is str for value in stored], bool)
         order = np.argsort(~is_word, kind="stable")
@@ -137,6 +141,10 @@ class Cells:
         """One distinct value and the first place that holds it."""
         where = place([self.labels[np.argmax(self.codes == value)]], self.noun)
         return f"{quote(tidy(self.values[value]))} on {where}"
+
+
+def _is_zero_or_one(value: Any) -> bool:
+    return type(value) is not str and isinstance(value, Real | np.bool_) and value in (0, 1)
 
 
 def _stored(value: Any) -> Any:

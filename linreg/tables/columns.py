@@ -235,6 +235,8 @@ def _finish_numbers(read: Column, column: pd.Series, context: Context, kind: Kin
     for code in context.missing:
         text = fold(code)
         value = float(text.replace("∞", "inf")) if text in _INFINITY else parse_number(text).point
+        if abs(value) < 2**24 and str(column.dtype).lower() == "float32":
+            value = float(np.float32(value))  # which holds −999.9 as −999.90002
         if (coded := numbers == value).any():
             numbers = np.where(coded, np.nan, numbers)
             remarks += (f"Read {quote(tidy(code))} as missing.",)

@@ -29,7 +29,9 @@ def observations(grid: Grid) -> Grid:
         nonlocal cells
         if rows.any():
             if quoting:
-                firsts = [next(filter(None, row_texts(cells, i))) for i in np.flatnonzero(rows)[:5]]
+                firsts = [
+                    next(filter(None, row_texts(cells, i)), "") for i in np.flatnonzero(rows)[:5]
+                ]
                 reason += f" ({listing(dict.fromkeys(firsts), quoted=True)})"
             notes.extend(skipped(cells.index[rows], reason, grid.noun))
             cells = cells[~rows]
@@ -75,7 +77,11 @@ def _remarks(cells: pd.DataFrame) -> Mask:
     """Footnotes under the table, and comments or rules within it: words with no value beside."""
     found = []
     for i in range(len(cells) - 1, max(len(cells) - FOOTER_ROWS, 0), -1):
-        first, *rest = written = list(filter(None, row_texts(cells, i)))
+        written = list(filter(None, row_texts(cells, i)))
+        if not written:  # only invisible marks
+            found.append(i)
+            continue
+        first, *rest = written
         sparse = not rest and cells.shape[1] > 2 and not is_value(first) and " " in first
         if not sparse and not (is_remark(first) and not any(map(is_value, written[2:]))):
             break

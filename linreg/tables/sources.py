@@ -58,7 +58,7 @@ def _as_frame(source: Any) -> pd.DataFrame:
         one_row = not any(map(pd.api.types.is_list_like, source.values()))
         try:
             return pd.DataFrame([source] if one_row else dict(source))
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise TableError(f"The columns do not make a table: {error}.") from None
     if isinstance(source, Sequence) and all(isinstance(row, Mapping) for row in source):
         return pd.DataFrame(list(source))

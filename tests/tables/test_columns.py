@@ -170,3 +170,23 @@ def test_a_column_at_odds_with_itself_is_not_guessed(cells):
 def test_cells_that_are_not_data(cells):
     with pytest.raises(TableError, match='"x" holds'):
         column(cells)
+
+
+@pytest.mark.parametrize("place", [0, 40])
+@pytest.mark.parametrize("stray", [True, False, np.True_])
+def test_a_stray_boolean_is_not_confused_with_the_number_that_it_equals(stray, place):
+    cells = list(range(40))
+    values, notes = column([*cells[:place], stray, *cells[place:]])
+    assert values.dropna().tolist() == cells
+    assert f'"{stray}" on row {place}' in notes
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32"])
+def test_a_declared_code_is_found_in_single_precision(dtype):
+    values, _ = column(pd.Series([1.5, -999.9, 2.5], dtype=dtype), missing=[-999.9])
+    assert values.dropna().tolist() == [1.5, 2.5]
+
+
+def test_a_set_is_no_column():
+    with pytest.raises(TableError, match="do not make a table"):
+        read_table({"x": {1, 2}})

@@ -228,3 +228,12 @@ def test_an_option_that_the_parser_cannot_take_is_named(tmp_path, options):
     path.write_text("a§b\n1§2\n", encoding="utf-8")
     with pytest.raises(TableError, match=next(iter(options))):
         read_table(path, **options)
+
+
+def test_a_last_line_of_invisible_marks_is_skipped(read):
+    assert read("x,y,z\n1,2,3\n4,5,6\n7,8,8\n\u200b\n").data.x.tolist() == [1, 4, 7]
+
+
+def test_leading_zeros_cost_a_number_none_of_its_digits(read):
+    table = read("x,y\n0.00000000000000001234,1\n0.000000000000123456789,2\n")
+    assert table.data.x.tolist() == [1.234e-17, 1.23456789e-13]
