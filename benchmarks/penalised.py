@@ -24,6 +24,9 @@ copy. Other data, and ``standardize=True``, cost a tenth more at 50000×100 and 
 again at 200×5000. On tall data they also get the whole Gram matrix, in double precision, unless
 there are 400 columns or more. At 3000×250 a single fit then takes two to three times as long as in
 the table.
+
+Large Cholesky factors come from NumPy, although SciPy's make a path a tenth to a quarter quicker on
+one thread. On several threads, their default, the two libraries' threads get in each other's way.
 """
 
 from collections.abc import Callable, Iterator

@@ -5,13 +5,9 @@ If the columns A are in use, with signs s, the optimality conditions are the lin
 what the next guess can use again. ``solve`` takes s from the signs of z. It gives the columns that
 it used, their weights and :math:`X^\top(y - Xw)`, or None where the equations are nearly singular
 and call for the care of the active-set method.
-
-The products here go through SciPy's BLAS, like the factorisations between them: ``linalg.blocks``
-says why a loop should keep to one library.
 """
 
 import numpy as np
-from scipy.linalg.blas import dgemv, dsyrk
 
 from linreg.inputs import Array
 from linreg.solvers.gram import (
@@ -47,7 +43,7 @@ class ColumnEquations:
             if not self._factorise(active, lam2):
                 return None
         v = substitute(self.factor, self.gram.moment[active] - np.copysign(half_lam1, z[active]))
-        return active, v, dgemv(-1.0, self.rows.T, v, 1.0, self.gram.moment)
+        return active, v, self.gram.moment - v.dot(self.rows)
 
     def _factorise(self, active: Indices, lam2: float) -> bool:
         if (wanted := (active.tobytes(), lam2)) != self.factorised:
@@ -73,31 +69,27 @@ class RowEquations:
 
     def __init__(self, columns: Columns) -> None:
         n, p = columns.shape
-        self.X, self.y, self.least_lam2 = (
-            np.asfortranarray(columns.X),
-            columns.y,
-            columns.least_dual_lam,
-        )
-        self.used = np.zeros(p, dtype=bool)
-        self.products = np.zeros((n, n), order="F")  # of the columns in use; the lower triangle
+        self.columns, self.used = columns, np.zeros(p, dtype=bool)
+        self.products = np.zeros((n, n))  # XXᵀ for the columns in use
 
     def solve(self, active: Indices, z: Array, half_lam1: float, lam2: float) -> Solution:
-        if lam2 <= self.least_lam2:
+        columns = self.columns
+        if lam2 <= columns.least_dual_lam:
             return None
         s = np.zeros(len(self.used))
         s[active] = np.sign(z[active])
         self._use(s != 0)
-        factor = shifted_cholesky(self.products.T / lam2, 1.0)
+        factor = shifted_cholesky(self.products / lam2, 1.0)
         if factor is None:
             return None
-        residuals = substitute(factor, dgemv(half_lam1 / lam2, self.X, s, 1.0, self.y))
-        correlations = dgemv(1.0, self.X, residuals, trans=1)
+        residuals = substitute(factor, columns.y + half_lam1 / lam2 * columns.times(s))
+        correlations = columns.transpose_times(residuals)
         return active, (correlations - half_lam1 * s)[active] / lam2, correlations
 
     def _use(self, used: Mask) -> None:
         """Add the outer products of the columns that enter, and take off those that leave."""
-        for sign, changed in ((1.0, used & ~self.used), (-1.0, self.used & ~used)):
-            if changed.any():
-                block = self.X[:, changed]
-                self.products = dsyrk(sign, block, 1.0, self.products, lower=True, overwrite_c=True)
+        changed = (used != self.used).nonzero()[0]
+        if changed.size:
+            block = self.columns.take(changed)
+            self.products += np.dot(block.T * np.where(used[changed], 1, -1), block)
         self.used = used

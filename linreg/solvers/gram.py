@@ -7,6 +7,7 @@ down to a Cholesky factor and two substitutions (chapter 5).
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -25,6 +26,9 @@ DEPENDENT = 1e-10
 WELL_CONDITIONED = 1e7
 # Shares of the diagonal that are added to it, in turn, until a singular matrix can be factorised.
 DAMPINGS = (0.0, 1e-14, 1e-12, 1e-10)
+# SciPy factorises a small matrix sooner than NumPy does. But from this size it would start its own
+# threads, which fight NumPy's for the processor (see ``linalg.blocks``).
+THREADED = 128
 
 
 class NotSolved(ValueError):
@@ -185,24 +189,29 @@ Squares = Gram | Columns
 
 
 def shifted_cholesky(matrix: Array, shift: Array | float) -> Array | None:
-    r"""L with :math:`LL^\top` = ``matrix`` + diag(``shift``), or None if there is no such L.
+    r"""R with :math:`R^\top R` = ``matrix`` + diag(``shift``), or None if there is no such R.
 
-    It reads the upper triangle of ``matrix`` and overwrites it. Only L's lower triangle counts.
+    The symmetric ``matrix`` is overwritten. Only the upper triangle of R counts.
 
     >>> [shifted_cholesky(np.array([[3.0]]), shift) for shift in (1.0, -3.0)]
     [array([[2.]]), None]
     """
     np.einsum("ii->i", matrix)[:] += shift  # unlike .diagonal(), a view that can be written to
-    # LAPACK works in place on the transpose, which is stored by columns.
-    factor, failed = dpotrf(matrix.T, lower=True, clean=False, overwrite_a=True)
-    return None if failed else factor
+    # The transposes give the same matrix, and then R, stored by columns as LAPACK wants them.
+    if len(matrix) < THREADED:
+        factor, failed = dpotrf(matrix.T, clean=False, overwrite_a=True)
+        return None if failed else factor
+    try:
+        return cast(Array, np.linalg.cholesky(matrix.T).T)
+    except np.linalg.LinAlgError:
+        return None
 
 
 def substitute(factor: Array, g: Array) -> Array:
-    r"""Solve :math:`LL^\top d = g`, forwards and then backwards.
+    r"""Solve :math:`R^\top Rd = g`, forwards and then backwards.
 
     >>> substitute(np.array([[2.0]]), np.array([12.0]))
     array([3.])
     """
-    # For a single right-hand side this takes a third of the time of LAPACK's dpotrs.
-    return dtrsv(factor, dtrsv(factor, g, lower=True), lower=True, trans=1)
+    # For a single right-hand side this is quicker than LAPACK's dpotrs, and uses no threads.
+    return dtrsv(factor, dtrsv(factor, g, trans=1))

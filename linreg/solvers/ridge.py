@@ -1,10 +1,10 @@
 r"""Ridge regression's closed form, :math:`w = (G + \lambda I)^{-1}X^\top y` (chapter 12)."""
 
 import numpy as np
-from scipy.linalg.lapack import dpocon, dpotrf
+from scipy.linalg.lapack import dpocon
 
 from linreg.inputs import Array
-from linreg.solvers.gram import WELL_CONDITIONED, Gram, Squares
+from linreg.solvers.gram import WELL_CONDITIONED, Gram, Squares, shifted_cholesky
 from linreg.solvers.spectrum import SIMILAR_UNITS, decompose
 
 # An eigendecomposition costs about as much as this many Cholesky solves.
@@ -40,10 +40,9 @@ def is_well_conditioned(gram: Gram, lam: float, limit: float = WELL_CONDITIONED)
     lengths = np.sqrt(np.where(diagonal > 0, diagonal + lam, 1))
     cosines = gram.matrix / lengths / lengths[:, None]
     np.fill_diagonal(cosines, 1)
-    factor, failed = dpotrf(cosines)
-    if failed:
-        return False
-    return bool(dpocon(factor, np.abs(cosines).sum(axis=0).max())[0] > 1 / limit)
+    norm = np.abs(cosines).sum(axis=0).max()
+    factor = shifted_cholesky(cosines, 0.0)
+    return factor is not None and bool(dpocon(factor, norm)[0] > 1 / limit)
 
 
 def _solve_each(gram: Gram, lams: Array) -> Array:

@@ -15,7 +15,7 @@ from linreg.solvers.gram import Columns, Gram, Mask, Squares
 from linreg.solvers.optimality import MARGIN
 
 LONGEST_BATCH = 10  # values of λ that share a shortlist and a pass
-LEAST_ROOM = 48  # places on the shortlist for columns that are not yet in use
+LEAST_ROOM = 48  # the strongest columns are listed: as many as are in use, and this many more
 NEAR = 0.9  # a column that pulls with less than this share of λ₁/2 is not listed
 MOST_SETBACKS = 30  # passes in a row that find a column missing
 
@@ -57,7 +57,7 @@ def screen(columns: Columns, lam1s: Array, lam2s: Array) -> Iterator[Array]:
 
 
 def _room(used: int, n: int) -> int:
-    """The places for new columns: the list may double, but grows more slowly near the rank."""
+    """How many more than are in use: as many again at first, but fewer near the rank."""
     return max(LEAST_ROOM, min(used, n // 2), used // 2)
 
 

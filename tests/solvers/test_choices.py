@@ -115,9 +115,9 @@ def test_after_too_many_setbacks_wide_data_are_solved_whole(monkeypatch):
 
 def test_a_dense_fit_to_tall_data_gives_up_screening_at_once(monkeypatch):
     problems = record(monkeypatch, screening, "follow")
-    X, y = sample(500, 250)
+    X, y = sample(500, 320)
     lasso(X, y, 0.01, intercept=False)
-    assert [len(call[0].moment) for call in problems] == [screening.LEAST_ROOM, 250]
+    assert [len(call[0].moment) for call in problems] == [screening.LEAST_ROOM, 320]
 
 
 def test_only_a_long_path_asks_for_a_progress_bar(monkeypatch):
