@@ -16,9 +16,9 @@ Three kinds of job miss the target, or come close to missing it.
   peer keeps 9.
 
 Any fit takes that extended step if its estimate of the rounding errors calls for it, as it may when
-a weight is near zero. It then takes two to four times as long. The polynomial of degree 10 here does
-not, but on other random data it does about four times in ten. A weight whose term is under a
-thousandth of the spread of y is allowed fewer digits, and sets the error at 3000×250.
+a weight is near zero. It then takes two to four times as long. The polynomial of degree 10 here
+does not take it, but on other random data it does about four times in ten. A weight whose term is
+under a thousandth of the spread of y is allowed fewer digits, and sets the error at 3000×250.
 """
 
 import math
