@@ -4,7 +4,7 @@ A claim is proved only when two independent methods agree: the prover establishe
 size, and it holds on rational instances that meet its hypotheses.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +13,10 @@ import numpy as np
 from .arithmetic import Undefined
 from .evaluation import Inconclusive, Instance
 from .examples import Pinned, pin
-from .expression import ONE, Expr, walk, wrap
+from .expression import BINDERS, ONE, Expr, walk, wrap
 from .instances import Values, free_symbols, instances
 from .names import ambiguity
-from .operators import eq, require_statement
+from .operators import eq, is_overall_mean, require_statement
 from .prover import Prover
 from .symbols import block, eye
 
@@ -77,7 +77,8 @@ class Verdict:
 def judge(claim: Claim) -> Verdict:
     """Evaluate a claim on instances, and then try to prove it."""
     require_statement(claim.statement)
-    if problem := ambiguity(claim.statement, *claim.hypotheses) or _conditioning(claim):
+    misleading = ambiguity(claim.statement, *claim.hypotheses)
+    if problem := misleading or _conditioning(claim) or _held_fixed(claim):
         return _undecided(claim, problem)
     symbols = free_symbols(claim.statement)
     count = _INSTANCES * (1 if any(symbol.shape for symbol in symbols) else 3) if symbols else 1
@@ -159,12 +160,45 @@ def _is_arithmetic(claim: Claim) -> bool:
 
 def _conditioning(claim: Claim) -> str | None:
     """Why a hypothesis cannot be used, if it is about a symbol that is averaged over."""
-    parts = walk(claim.statement, *claim.hypotheses, *claim.lemmas)
+    parts = list(walk(claim.statement, *claim.hypotheses, *claim.lemmas))
     averaged = {part.args[1] for part in parts if part.op == "expect"}
+    if any(map(is_overall_mean, parts)):
+        # Given y = Xw + ε, the page's E[y] is over ε, although its formula holds no ε.
+        averaged |= {part for part in parts if part.has("random")}
     for hypothesis in claim.hypotheses:
         if hypothesis.free & averaged:
             return f"the hypothesis ${hypothesis}$ is about a random quantity; use define() instead"
     return None
+
+
+def _held_fixed(claim: Claim) -> str | None:
+    """Why a hypothesis cannot be used, if it reads as a definition and is not one.
+
+    Given e = y − Xw, a reader expects e to move with w. As a symbol it stays where it is, so the
+    gradient of ‖e‖² would be zero.
+    """
+    equations = [h for h in claim.hypotheses if h.op == "relation" and h.data[0] == "="]
+    ties = {h: h.args[1].free for h in equations if h.args[0].op == "symbol"}
+    for hypothesis, sources in ties.items():
+        for _ in ties:
+            sources = sources.union(*(free for h, free in ties.items() if h.args[0] in sources))
+        fixed = hypothesis.args[0]
+        for formula in (claim.statement, *claim.hypotheses):
+            if moved := [x for x in _varied_around(formula, fixed) if x in sources - {fixed}]:
+                return (
+                    f"the hypothesis ${hypothesis}$ does not make ${fixed}$ vary with "
+                    f"${moved[0]}$; use define(), or swap its sides if ${fixed}$ is held fixed"
+                )
+    return None
+
+
+def _varied_around(expr: Expr, fixed: Expr) -> Iterator[Expr]:
+    """The variables of the sums, derivatives and functions inside which a symbol stands."""
+    if fixed in expr.free:
+        if expr.op in (*BINDERS, "at", "derivative") and fixed in expr.args[0].free:
+            yield expr.args[1]
+        for part in expr.args[:1] if expr.op == "named" else expr.args:
+            yield from _varied_around(part, fixed)
 
 
 def _proved(claim: Claim) -> Verdict:

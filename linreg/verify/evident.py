@@ -1,6 +1,7 @@
 """What can be read off a formula's shape: where it is defined, and whether it is a square."""
 
-from .expression import LARGEST, Expr, relation
+from .expression import LARGEST, Expr, relation, walk
+from .lowering import lower
 from .operators import invertible
 
 
@@ -16,6 +17,30 @@ def requirements(expr: Expr) -> list[Expr]:
             return [] if base.shape else [base > 0]
         return [invertible(base)] if parts[1] < 0 else []
     return []
+
+
+def provisos(hypothesis: Expr) -> list[Expr]:
+    """What must be shown before a hypothesis may be used, since stating it does not imply it.
+
+    To state that 1/μ is small is to state that μ ≠ 0. But our rules for a power and for a slope ask
+    for more than that it exists: x^½ has a value at x = 0, and max(x, 0)² has a slope there.
+    """
+    lowered = list(walk(lower(hypothesis)))
+    slopes = [part.args for part in walk(hypothesis) if part.op == "derivative"]
+    varied = [part for body, x in slopes for part in walk(lower(body)) if x in part.free]
+    powers = [part for part in lowered if _is_general_power(part) and requirements(part)]
+    corners = [part for part in varied if part.op == "call" and part.data not in ("exp", "log")]
+    if powers or corners or any(map(_is_general_power, varied)):
+        return [need for part in lowered for need in requirements(part)]
+    return []
+
+
+def _is_general_power(expr: Expr) -> bool:
+    """Whether this is a power of a scalar whose exponent is not a fixed whole number."""
+    if expr.op != "power" or expr.shape:
+        return False
+    parts = whole_exponent(expr.args[1])
+    return parts is None or bool(parts[0])
 
 
 def whole_exponent(exponent: Expr) -> tuple[list[Expr], int] | None:

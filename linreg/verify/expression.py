@@ -170,17 +170,24 @@ class Expr:
     def __getitem__(self, where: Expr | tuple[Expr, Expr]) -> Expr:
         if isinstance(where, tuple):
             i, j = where
-            return self._part(unit(i).T @ self @ unit(j), where, bold=False)
-        return self._part(require_scalar(unit(where).T @ self), (where,), bold=False)
+            return self._part(self._along(i, 0).T @ self @ self._along(j, 1), where, bold=False)
+        return self._part(require_scalar(self._along(where, 0).T @ self), (where,), bold=False)
 
     def row(self, i: Expr) -> Expr:
         """Row ``i``, stood up as a column vector, as the book writes it."""
-        return self._part(self.T @ unit(i), (i,), bold=True)
+        return self._part(self.T @ self._along(i, 0), (i,), bold=True)
 
     def col(self, j: Expr) -> Expr:
         """Column ``j``."""
         template = "(#0)_{#1}" if "_" in repr(self) else "#(0)_{#1}"
-        return notation(template, self @ unit(j), self, j)
+        return notation(template, self @ self._along(j, 1), self, j)
+
+    def _along(self, i: Expr, axis: int) -> Expr:
+        """The unit vector that picks a row or column. Any would multiply a scalar, so check it."""
+        if unit(i).rows != (self.rows, self.cols)[axis]:
+            parts = ("rows", "columns")[axis]
+            raise ValueError(f"{i} runs to {i.args[0]}, not over the {parts} of {describe(self)}")
+        return unit(i)
 
     def _part(self, meaning: Expr, where: tuple[Expr, ...], *, bold: bool) -> Expr:
         subscript = "_{" + " ".join(index.data.name for index in where) + "}"

@@ -12,7 +12,8 @@ def ambiguity(*formulas: Expr) -> str | None:
     """What a reader would misread in these formulas, if anything."""
     first: dict[str, Expr] = {}
     for part in walk(*formulas):
-        if part.op in _NAMED and not part.has("private"):
+        # What holds a private index, such as the terms of a mean, is never printed.
+        if part.op in _NAMED and not any(symbol.has("private") for symbol in part.free):
             # LaTeX sets x_i and x_{i} alike, and ignores spaces.
             printed = re.sub(r"([_^])\{(\\?\w+)\}", r"\1\2", repr(part).replace(" ", ""))
             if not _agree(first.setdefault(printed, part), part):

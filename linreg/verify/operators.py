@@ -324,6 +324,11 @@ def for_all(i: Expr, statement: Expr) -> Expr:
     return Expr("for_all", (require_statement(statement), *unit(i).args))
 
 
+def is_overall_mean(expr: Expr) -> bool:
+    """Whether this is an expectation with no subscript, which reads as over all that is random."""
+    return expr.op == "named" and expr.data.template == r"\mathbb{E}[#0]"
+
+
 def require_statement(statement: Any) -> Expr:
     if not (isinstance(statement, Expr) and statement.is_statement):
         raise ValueError(f"{statement!r} is not a statement; write an equation as eq(a, b)")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from .evident import is_nonnegative, requirements, whole_exponent
+from .evident import is_nonnegative, provisos, requirements, whole_exponent
 from .expression import Expr, relation, replace, walk
 from .lowering import Unsupported, lower, private_index
 from .normal_form import NormalForm
@@ -33,7 +33,9 @@ class Prover:
     def obstacle(self, *, by_terms: bool = True) -> str | None:
         """Why the goal could not be proved, or None if it was."""
         try:
-            return self._attempt(by_terms)
+            unusable = self._set_aside()
+            problem = self._attempt(by_terms)
+            return problem and (unusable or problem)
         except Unsupported as reason:
             return str(reason)
         except ZeroDivisionError:
@@ -50,6 +52,18 @@ class Prover:
         symbols, values = self._form.scalar_symbols, self._facts.suspect
         real = [s for s in symbols if symbols[s].data.properties <= {"positive", "nonnegative"}]
         return {symbols[s]: values[s] for s in real if s in values}
+
+    def _set_aside(self) -> str | None:
+        """Drop each hypothesis whose provisos do not follow from the others, and say why."""
+        needs = {hypothesis: provisos(hypothesis) for hypothesis in self._hypotheses}
+        plain, reason = [h for h in self._hypotheses if not needs[h]], None
+        for hypothesis, required in needs.items():
+            for need in required:
+                if Prover(need, plain).obstacle() is not None:
+                    self._hypotheses = [h for h in self._hypotheses if h != hypothesis]
+                    reason = f"the hypothesis ${hypothesis}$ can be used only given ${need}$"
+                    break
+        return reason
 
     def _attempt(self, by_terms: bool) -> str | None:
         lowered = _split(map(lower, self._hypotheses))

@@ -84,7 +84,8 @@ def decide(
     statement
         An equation from :func:`eq`, an inequality, or a combination of them.
     given
-        Statements that are assumed.
+        Statements that are assumed. An equation does not make one symbol a function of another;
+        :func:`define` does.
     invertible
         Matrices that are assumed to have an inverse, and scalars assumed not to be zero.
     by

@@ -41,6 +41,8 @@ def simplify(value: sympy.Expr) -> sympy.Expr:
     """One quotient of polynomials in lowest terms, which is 0 if the value is identically so."""
     if value.has(sympy.zoo, sympy.nan):
         raise ZeroDivisionError  # SymPy's 1/0 is a value, with which it would carry on
+    if value.has(sympy.I):  # SymPy's √−1 and log(−1) are values too, and Z3 would take i as real
+        raise Unsupported("it takes the root or logarithm of a negative number")
     if value.is_Atom:
         return value
     roots = any(not power.exp.is_Integer for power in value.atoms(sympy.Pow))
