@@ -48,6 +48,8 @@ class Importer:
                 term = operators.total(self._index(i), term)
             return term
         if isinstance(value, sympy.Derivative):
+            if not value.derivative_count.is_Integer:
+                raise ValueError(f"there is no rule for a derivative of unknown order, in {value}")
             variables = map(self._symbol, value.variables)
             return reduce(_derivative, variables, self._value(value.expr))
         if isinstance(value, sympy.BlockMatrix):

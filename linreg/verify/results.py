@@ -164,8 +164,8 @@ def identity(lhs: Any, rhs: Any, *, invertible: Iterable[Any] = (), **options: A
     matrix that is inverted, and every divisor that could be zero, must be listed in
     ``invertible``. SymPy cancels ``A.I * A`` and ``x / x`` as they are typed, before they can be
     examined; this module's own symbols cancel nothing. A SymPy symbol may be positive or
-    nonnegative, and then an integer too; its other assumptions are ignored. Other options are as
-    in :func:`decide`.
+    nonnegative, and then an integer too; its other assumptions are ignored. One that stands in a
+    shape or in the limit of a sum is a size, from 1 up. Other options are as in :func:`decide`.
 
     Examples
     --------

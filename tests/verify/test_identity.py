@@ -205,3 +205,9 @@ def test_the_derivative_of_a_vector_is_laid_out_as_in_sympy():
     assert (A * w).diff(w) == A.T
     assert outcome(sympy.Derivative(A * w, w), A.T) == "proved"
     assert outcome(sympy.Derivative(a * w, a), w) == "proved"
+
+
+def test_a_derivative_of_unknown_order_is_undecided():
+    u, order = sympy.symbols("u m")
+    with pytest.raises(verify.NotProved, match="unknown order"):
+        verify.identity(sympy.Derivative(u**3, (u, order)), 0)
