@@ -161,3 +161,21 @@ def test_only_different_things_may_not_share_a_name():
     assert not ambiguity(verify.eye(n), verify.eye(d), verify.ones(n), verify.ones(d))
     assert not ambiguity(verify.define("m", a), verify.define("m", verify.group(a)))
     assert not ambiguity(verify.mean(y), verify.mean(w))
+
+
+def test_declarations_keep_what_was_declared():
+    assert verify.vector("v", verify.size("m") + 1).rows == verify.size("m") + 1
+    assert verify.decide(verify.scalar("g", nonnegative=True) >= 0).outcome == "proved"
+    assert verify.decide(verify.scalar("g") >= 0).outcome == "refuted"
+    assert repr(verify.random("u", n, mean=0, covariance=verify.eye(n))) == r"\mathbf{u}"
+    c = verify.scalar("c", positive=True, nonnegative=True)
+    assert value(verify.derivative(c**2, c), {c: 3}) == [[6]]
+
+
+def test_a_symbol_is_replaced_where_it_is_the_only_one():
+    assert replace(2 * a, a, b) == 2 * b
+
+
+def test_one_relation_may_hold_every_sign():
+    chain = relation(1, "=", 1, "!=", 2, "<", 3, "<=", 3, ">", 2, ">=", 2)
+    assert Instance({}).holds(chain)

@@ -6,6 +6,7 @@ import pytest
 
 from linreg import verify
 from linreg.verify import NotProved, block, check, decide, eq, sqrt, step
+from linreg.verify.arithmetic import array
 from linreg.verify.claims import Claim
 
 n, d, p = map(verify.size, "ndp")
@@ -280,3 +281,10 @@ def test_every_declaration_is_on_the_page():
     ]:
         assert assumed(expr) == [f"The checks assume: {stated}."]
     assert assumed(verify.mean(x)) == []
+
+
+@pytest.mark.parametrize("useless", [-1, 100], ids=["fails the hypothesis", "too large"])
+def test_a_useless_instance_does_not_hide_the_next(monkeypatch, useless):
+    found = [{a: array([[useless]])}, {a: array([[1]])}]
+    monkeypatch.setattr("linreg.verify.claims.instances", lambda *_: found)
+    assert decide(verify.exp(a) < 2, given=[a > 0]).outcome == "refuted"

@@ -12,9 +12,11 @@ from linreg.verify.evident import is_nonnegative, requirements, whole_exponent
 from linreg.verify.expression import wrap
 from linreg.verify.instances import instances
 from linreg.verify.lowering import Unsupported, lower
+from linreg.verify.normal_form import NormalForm
 from linreg.verify.prover import Prover
 from linreg.verify.scalars import Condition, Facts, apply, simplify
 from linreg.verify.termwise import term_of
+from linreg.verify.words import Algebra
 
 n, d = verify.size("n"), verify.size("d")
 i, k, j, t = verify.index("i", n), verify.index("k", n), verify.index("j", d), verify.integer("t")
@@ -363,3 +365,34 @@ def test_z3_giving_up_proves_nothing(monkeypatch):
     monkeypatch.setattr("linreg.verify.scalars._EFFORT", 1)
     assert Facts().is_satisfiable([Condition("not", (goal,))]) is None
     assert not Facts().imply(goal)
+
+
+def test_a_sum_keeps_its_index_to_itself(prover_accepts):
+    weighted, weight = total(k, abs(y[k]) * X.row(k)), total(k, abs(y[k]))
+    assert not prover_accepts(verify.for_all(i, eq(weighted, weight * X.row(i))))
+
+
+def test_every_link_of_a_chain_of_vectors_is_proved(prover_accepts):
+    assert not prover_accepts(relation(x, "=", x, "=", y))
+
+
+def test_hypotheses_are_used_indirectly(prover_accepts):
+    assert prover_accepts(eq(x.T @ x, y.T @ y), invertible(A), eq(A @ x, A @ y))
+    assert prover_accepts(a >= 0, a >= total(i, abs(x[i])))
+    assert prover_accepts(invertible((A @ B).T), invertible(A), invertible(B))
+    assert prover_accepts(invertible(A), eq(A, B @ B), invertible(B))
+    assert Prover(invertible(V), []).obstacle() is None
+
+
+def test_one_value_written_in_two_ways_has_one_form():
+    form = NormalForm(Algebra(Facts()))
+    assert form((A + B).inv) == form((B + A).inv)
+    assert form((A + B).pinv) == form((B + A).pinv)
+    assert form(abs(a - b)) == form(abs(b - a))
+
+
+def test_reciprocals_and_powers_have_their_true_values(prover_accepts):
+    nine = relation(9, "<=", a, "<=", 9)
+    for value, truth in [(1 / a, Fraction(1, 9)), (1 / sqrt(a), Fraction(1, 3))]:
+        assert prover_accepts(relation(truth, "<=", value, "<=", truth), nine)
+    assert not prover_accepts(a**t < 1, abs(a) <= 1)
