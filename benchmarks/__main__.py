@@ -68,7 +68,7 @@ def _section(
     if not hasattr(module, "jobs"):
         yield from module.table(options.k)
         return
-    yield page.header(page.COLUMNS, text_columns=2)
+    yield page.header(page.COLUMNS)
     has_target = area not in APART_FROM_THE_HEADLINE
     for job in module.jobs():
         if options.k in job.name:

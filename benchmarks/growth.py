@@ -3,6 +3,8 @@
 The work grows tenfold, and so should the time and the memory at most. The smaller table fits in the
 processor's cache and the larger does not, so time may grow by somewhat more; a miss is growth of
 over 15 times in time or 11 in memory. The last column gives the larger run's memory in copies of X.
+
+The polynomial misses because only its larger run needs the step in extended precision.
 """
 
 from collections.abc import Callable, Iterator

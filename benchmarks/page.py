@@ -14,7 +14,7 @@ TARGET_RATIO, TARGET_MEAN = 2.0, 6.0
 ROUNDING = 1e-13  # errors below this count as equal
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "statsmodels")
 
-COLUMNS = ("Job", "Fastest peer", "Our time", "Speed-up", "Error: ours, peer's", "MB: ours, peer's")
+COLUMNS = ("Job", "Speed-up", "Our time", "Fastest peer", "Error: ours, peer's", "MB: ours, peer's")
 
 METHOD = f"""\
 `make bench` measures everything here, and `python -m benchmarks --write` also writes this page. To
@@ -56,9 +56,9 @@ def machine() -> str:
     )
 
 
-def header(columns: Sequence[str], text_columns: int = 1) -> str:
-    """The first two lines of a table. Text is aligned left, and the figures after it right."""
-    rules = [":--"] * text_columns + ["--:"] * (len(columns) - text_columns)
+def header(columns: Sequence[str]) -> str:
+    """The first two lines of a table. The first column is aligned left, and the others right."""
+    rules = [":--"] + ["--:"] * (len(columns) - 1)
     return f"{line(columns)}\n{line(rules)}"
 
 
@@ -73,7 +73,7 @@ def row(comparison: Comparison, has_target: bool = True) -> str:
     errors = ", ".join(_error(side.error) for side in (ours, peer) if side.error is not None)
     errors = marked(errors, _less_accurate(comparison), "worse")
     memory = ", ".join(megabytes(side.peak_bytes) for side in (ours, peer))
-    return line([comparison.job, peer.name, duration(ours.seconds), speed, errors, memory])
+    return line([comparison.job, speed, duration(ours.seconds), peer.name, errors, memory])
 
 
 def headline(comparisons: Sequence[Comparison]) -> str:

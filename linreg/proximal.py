@@ -1,8 +1,8 @@
 r"""The lasso as chapter 13 solves it by hand: two iterations built on the soft threshold.
 
-Both minimise :math:`F(w) = \|y - Xw\|^2 + \lambda\|w\|_1` with no intercept, so centre X and y
-first. They run for ever and check nothing as they go; take what you need with
-``itertools.islice``. For an answer rather than a lesson, use :func:`linreg.lasso`.
+Both minimise :math:`F(\mathbf w) = \|\mathbf y - \mathbf{Xw}\|^2 + \lambda\|\mathbf w\|_1` with no
+intercept, so centre X and y first. They run for ever and check nothing as they go; take what you
+need with ``itertools.islice``. For an answer rather than a lesson, use :func:`linreg.lasso`.
 """
 
 from collections.abc import Iterator
@@ -42,9 +42,10 @@ def soft_threshold(z: ArrayLike, tau: ArrayLike) -> Array:
 
 
 def coordinate_descent(X: ArrayLike, y: ArrayLike, lam: float) -> Iterator[Array]:
-    r"""Set :math:`w_j \leftarrow S_{\lambda/2}(X_j^\top r_j)/\|X_j\|^2` for each j in turn.
+    r"""Set :math:`w_j \leftarrow S_{\lambda/2}(\mathbf X_j^\top \mathbf r_j)/\|\mathbf X_j\|^2` for
+    each j in turn.
 
-    Here :math:`r_j` is the residual with column j left out.
+    Here :math:`\mathbf r_j` is the residual with column j left out.
 
     Parameters
     ----------
@@ -80,7 +81,8 @@ def coordinate_descent(X: ArrayLike, y: ArrayLike, lam: float) -> Iterator[Array
 def proximal_gradient(
     X: ArrayLike, y: ArrayLike, lam: float, step: float | None = None
 ) -> Iterator[Array]:
-    r"""Repeat :math:`w \leftarrow S_{\eta\lambda}(w + 2\eta X^\top(y - Xw))`.
+    r"""Repeat :math:`\mathbf w \leftarrow S_{\eta\lambda}(\mathbf w
+    + 2\eta \mathbf X^\top(\mathbf y - \mathbf{Xw}))`.
 
     Parameters
     ----------

@@ -40,7 +40,8 @@ class Fit(Summarised):
     --------
     >>> from linreg.inputs import read_data
     >>> data = read_data([1, 2, 3], [2, 4, 7])
-    >>> guess = Fit(data=data, coef=np.array([2.0]), intercept=0.0, has_intercept=False)
+    >>> slope = np.array([2.0])
+    >>> guess = Fit(data=data, coef=slope, intercept=0.0, has_intercept=False)
     >>> guess.residuals, guess.predict([10])
     (array([0., 0., 1.]), array([20.]))
     """

@@ -102,7 +102,7 @@ class Path(Summarised):
 def ridge_path(
     X: Any, y: Any, lams: Any = None, *, intercept: bool = True, standardize: bool = False
 ) -> Path:
-    r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|^2` for each λ.
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\|\mathbf w\|^2` for each λ.
 
     On nearly dependent columns, such as high raw powers, double precision cannot meet the
     optimality conditions below some λ. A default grid, here and in every other path and
@@ -137,10 +137,10 @@ def ridge_path(
 def lasso_path(
     X: Any, y: Any, lams: Any = None, *, intercept: bool = True, standardize: bool = False
 ) -> Path:
-    r"""Minimise :math:`\mathrm{RSS} + \lambda\|w\|_1` for each λ.
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\|\mathbf w\|_1` for each λ.
 
-    The default grid starts at :math:`\lambda_{\max} = 2\max_j|X_j^\top y|`, the least λ at which
-    every weight is zero. It ends as :func:`ridge_path` describes.
+    The default grid starts at :math:`\lambda_{\max} = 2\max_j|\mathbf X_j^\top \mathbf y|`, the
+    least λ at which every weight is zero. It ends as :func:`ridge_path` describes.
 
     Parameters
     ----------
@@ -177,7 +177,8 @@ def elastic_net_path(
     intercept: bool = True,
     standardize: bool = False,
 ) -> Path:
-    r"""Minimise :math:`\mathrm{RSS} + \lambda\,(m\|w\|_1 + (1 - m)\|w\|^2)` for each λ.
+    r"""Minimise :math:`\mathrm{RSS} + \lambda\,(m\|\mathbf w\|_1 + (1 - m)\|\mathbf w\|^2)` for
+    each λ.
 
     One penalty grows with the weights and the other with their squares, so what a given mix does
     depends on the units of y. It is best read with y of spread near 1.

@@ -16,7 +16,7 @@ LARGEST_PENALTY = 1e300
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PenalisedFit(Fit):
-    r"""A minimiser of :math:`\mathrm{RSS} + \lambda_1\|w\|_1 + \lambda_2\|w\|^2`.
+    r"""A minimiser of :math:`\mathrm{RSS} + \lambda_1\|\mathbf w\|_1 + \lambda_2\|\mathbf w\|^2`.
 
     It has no standard errors: those of least squares do not hold for weights that were shrunk or
     selected.
@@ -62,11 +62,12 @@ class PenalisedFit(Fit):
 def ridge(
     X: Any, y: Any, lam: float, *, intercept: bool = True, standardize: bool = False
 ) -> PenalisedFit:
-    r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda\|w\|^2`.
+    r"""Minimise :math:`\|\mathbf y - b - \mathbf{Xw}\|^2 + \lambda\|\mathbf w\|^2`.
 
-    On centred data the answer is :math:`w = (X^\top X + \lambda I)^{-1}X^\top y`. This λ is the
-    ``alpha`` of scikit-learn's ``Ridge``. The accuracy is that of :func:`lasso`: if the columns are
-    too nearly dependent for so small a λ, as high raw powers can be, it raises a ``ValueError``.
+    On centred data the answer is :math:`\mathbf w = (\mathbf X^\top \mathbf X
+    + \lambda \mathbf I)^{-1}\mathbf X^\top \mathbf y`. This λ is the ``alpha`` of scikit-learn's
+    ``Ridge``. The accuracy is that of :func:`lasso`: if the columns are too nearly dependent for so
+    small a λ, as high raw powers can be, it raises a ``ValueError``.
 
     Parameters
     ----------
@@ -98,14 +99,15 @@ def ridge(
 def lasso(
     X: Any, y: Any, lam: float, *, intercept: bool = True, standardize: bool = False
 ) -> PenalisedFit:
-    r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda\|w\|_1`.
+    r"""Minimise :math:`\|\mathbf y - b - \mathbf{Xw}\|^2 + \lambda\|\mathbf w\|_1`.
 
     scikit-learn's ``Lasso`` has ``alpha`` = λ/2n.
 
     Zeros are exact, and there is no tolerance to set: the solver goes on until each column's
-    optimality condition holds to rounding error, and at worst to :math:`10^{-8}\|X_j\|\|y\|`. If
-    it cannot get there it raises a ``ValueError``. Dependent columns can leave many minimisers,
-    all with the same fitted values; this is one of them.
+    optimality condition holds to rounding error, and at worst to
+    :math:`10^{-8}\|\mathbf X_j\|\|\mathbf y\|`. If it cannot get there it raises a ``ValueError``.
+    Dependent columns can leave many minimisers, all with the same fitted values; this is one of
+    them.
 
     Parameters
     ----------
@@ -135,7 +137,8 @@ def lasso(
 def elastic_net(
     X: Any, y: Any, lam1: float, lam2: float, *, intercept: bool = True, standardize: bool = False
 ) -> PenalisedFit:
-    r"""Minimise :math:`\|y - b - Xw\|^2 + \lambda_1\|w\|_1 + \lambda_2\|w\|^2`.
+    r"""Minimise :math:`\|\mathbf y - b - \mathbf{Xw}\|^2 + \lambda_1\|\mathbf w\|_1
+    + \lambda_2\|\mathbf w\|^2`.
 
     scikit-learn's ``ElasticNet`` has ``alpha`` = λ₁/2n + λ₂/n and ``l1_ratio`` = λ₁/(2n·alpha).
     The accuracy is that of :func:`lasso`.
