@@ -225,8 +225,8 @@ def differentiate(body: Expr, variable: Expr) -> Expr:
 
 def name_binding(name: str) -> Binding:
     """How tightly a name holds together: one with a superscript needs brackets to take another."""
-    outside = name
-    while (shorter := re.sub(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]", "", outside)) != outside:
+    outside = name  # a bracket leaves a letter behind, so that w_{t}+v does not become w_+v
+    while (shorter := re.sub(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]", "x", outside)) != outside:
         outside = shorter
     if re.search(r"(?<![_^])[-+]", outside):
         return Binding.SUM

@@ -146,7 +146,7 @@ def test_a_name_holds_together_unless_it_has_a_sign_or_a_superscript():
     names = {
         Binding.ATOM: ["w_{t+1}", "f(a - b)", "E[a^2]", "w_{(a)^{2}}", "w_+"],
         Binding.POWER: ["w^*", "w'", "X^+"],
-        Binding.SUM: ["a - b", "f(a) + b"],
+        Binding.SUM: ["a - b", "f(a) + b", "w_{t}+v"],
     }
     for binding, written in names.items():
         assert {name_binding(name) for name in written} == {binding}
@@ -179,3 +179,14 @@ def test_a_symbol_is_replaced_where_it_is_the_only_one():
 def test_one_relation_may_hold_every_sign():
     chain = relation(1, "=", 1, "!=", 2, "<", 3, "<=", 3, ">", 2, ">=", 2)
     assert Instance({}).holds(chain)
+
+
+def test_functions_clash_only_if_their_headings_do():
+    f, g = verify.Function("f", a, a), verify.Function("g", w, w)
+    assert not ambiguity(f(b), g(w))
+    one, other = (verify.Function("f", (a, b), body) for body in (a, b))
+    assert "$f(a, b)$" in ambiguity(one(1, 2), other(3, 4))
+
+
+def test_a_zero_on_the_left_takes_the_shape_of_the_right():
+    assert relation(0, "=", y).args[0] == verify.zeros(n)

@@ -395,4 +395,6 @@ def test_reciprocals_and_powers_have_their_true_values(prover_accepts):
     nine = relation(9, "<=", a, "<=", 9)
     for value, truth in [(1 / a, Fraction(1, 9)), (1 / sqrt(a), Fraction(1, 3))]:
         assert prover_accepts(relation(truth, "<=", value, "<=", truth), nine)
+        # Inside a function its size matters; elsewhere a common denominator leaves only its sign.
+        assert prover_accepts(relation(truth, "<=", abs(value), "<=", truth), nine)
     assert not prover_accepts(a**t < 1, abs(a) <= 1)
