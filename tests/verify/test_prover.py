@@ -297,7 +297,6 @@ POINTS = [sympy.Rational(m, 4) for m in (-6, -4, -2, 0, 1, 2, 4, 5, 6, 12)]
         (apply("min", r, sympy.S.Half), lambda v: min(v, sympy.S.Half)),
         *((apply("power", r, s), lambda v, m=m: v**m) for m in (0, 3)),
     ],
-    ids=str,
 )
 def test_what_z3_is_told_of_a_function_is_true(unknown, function):
     """The true value must be allowed, and a point where there is none must not be ruled out."""
